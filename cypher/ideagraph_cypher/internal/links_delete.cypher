@@ -1,0 +1,4 @@
+// Delete relationships by internal id
+UNWIND $rows AS link
+MATCH ()-[r]->() WHERE id(r) = link
+DELETE r

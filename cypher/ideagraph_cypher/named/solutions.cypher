@@ -1,0 +1,6 @@
+// The methods or drugs that share a sentence with one problem
+// :param problem => "machine translation"
+MATCH (c:Concept) WHERE any(name IN c.aliases + c.id WHERE toLower(name) = toLower($problem))
+MATCH (c)-[link:SOLVED_BY|TREATED_BY]->(s:Concept) WHERE NOT s.vague
+RETURN c.name AS problem, s.name AS solution, link.papers AS papers, link.first_year AS first_year
+ORDER BY papers DESC, solution LIMIT 25

@@ -1,0 +1,1 @@
+"""Runs Neo4j Community and Browser on this machine, without Docker."""

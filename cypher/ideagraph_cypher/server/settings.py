@@ -1,0 +1,58 @@
+"""The local server's configuration: loopback only, silent to the outside, and sized to the machine."""
+
+import socket
+
+import psutil
+
+JVM_FLAGS = [
+    "-XX:+UseG1GC",
+    "-Xms256m",
+    "-XX:MaxRAMPercentage=15",
+    "-XX:+ExitOnOutOfMemoryError",
+    "--add-opens=java.base/java.nio=ALL-UNNAMED",
+    "--add-opens=java.base/java.io=ALL-UNNAMED",
+    "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
+    "-Dio.netty.tryReflectionSetAccessible=true",
+    "-Dlog4j2.disable.jmx=true",
+    "-Dfile.encoding=UTF-8",
+]
+
+
+def free_port(*preferred: int) -> int:
+    """The first of some ports that nothing listens on, or else any free one."""
+    for port in preferred:
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) != 0:
+                return port
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+def settings(bolt: int, http: int) -> dict[str, str]:
+    guides = f"http://localhost:{http}/browser/guides"
+    page_cache = min(max(psutil.virtual_memory().total // 8 >> 20, 256), 16_384)
+    return {
+        "server.default_listen_address": "127.0.0.1",
+        "server.default_advertised_address": "localhost",
+        "server.bolt.listen_address": f":{bolt}",
+        "server.bolt.advertised_address": f":{bolt}",
+        "server.http.listen_address": f":{http}",
+        "server.http.advertised_address": f":{http}",
+        "server.directories.import": "import",
+        "server.memory.pagecache.size": f"{page_cache}m",
+        "dbms.usage_report.enabled": "false",
+        "client.allow_telemetry": "false",
+        "dbms.security.http_access_control_allow_origin": f"http://localhost:{http}",
+        # Without this policy Browser loads analytics and fonts from outside, whatever else is set.
+        "dbms.security.http_static_content_security_policy_header": (
+            "default-src 'self'; script-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
+            "font-src 'self'; base-uri 'none'; object-src 'none'; frame-ancestors 'none'; "
+            f"connect-src 'self' ws://localhost:{bolt} ws://127.0.0.1:{bolt}"
+        ),
+        "browser.remote_content_hostname_whitelist": "localhost,127.0.0.1",
+        "browser.post_connect_cmd": f"style {guides}/ideagraph.grass",
+        "db.tx_log.rotation.retention_policy": "keep_none",
+        "db.tx_log.preallocate": "false",
+        # Cuts a stop from ten seconds to under one.
+        "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
+    }

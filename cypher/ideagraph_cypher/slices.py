@@ -1,0 +1,48 @@
+"""Pulls the tables of a time slice out of Neo4j."""
+
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from ideagraph_cypher.connection import Database, Run
+
+_PAPERS = pa.schema([("id", pa.string()), ("year", pa.int64()), ("venue", pa.string()), ("has_abstract", pa.bool_())])
+_CONCEPTS = pa.schema([("id", pa.string()), ("name", pa.string()), ("type", pa.string()), ("vague", pa.bool_())])
+
+
+def read_slice(database: Database, until: int) -> dict[str, pa.Table]:
+    """`papers` up to a year, the `concepts` that they mention, and `mentions` and `broader` by row number.
+
+    Rows are sorted by id, so the tables do not depend on the order in which the graph was written.
+    """
+    return database.transaction(lambda run: _tables(run, until), write=False)
+
+
+def _tables(run: Run, until: int) -> dict[str, pa.Table]:
+    years = run("slice_papers", until=until)
+    rows = sorted(
+        (year["year"], *paper)
+        for year in years
+        for paper in zip(year["ids"], year["venues"], year["abstracts"], year["concepts"], strict=True)
+    )
+    papers = pd.DataFrame(rows, columns=["year", "id", "venue", "has_abstract", "concepts"])
+    mentioned = np.fromiter(chain.from_iterable(papers["concepts"]), dtype=np.int64)
+
+    [found] = run("slice_concepts", nodes=np.unique(mentioned).tolist())
+    concepts = pd.DataFrame(found).sort_values("id", ignore_index=True)
+    numbers = pd.Index(concepts["node"])
+    return {
+        "papers": pa.Table.from_pydict(papers[_PAPERS.names].to_dict("list"), _PAPERS),
+        "concepts": pa.Table.from_pydict(concepts[_CONCEPTS.names].to_dict("list"), _CONCEPTS),
+        "mentions": _pairs(papers["concepts"], numbers, "paper", "concept"),
+        "broader": _pairs(concepts["broader"], numbers, "concept", "broader"),
+    }
+
+
+def _pairs(lists: pd.Series, numbers: pd.Index, row: str, item: str) -> pa.Table:
+    rows = np.repeat(np.arange(len(lists)), [len(items) for items in lists])
+    items = numbers.get_indexer(pd.Index(np.fromiter(chain.from_iterable(lists), dtype=np.int64)))
+    table = pa.table({row: rows[items >= 0], item: items[items >= 0]})
+    return table.sort_by([(row, "ascending"), (item, "ascending")])

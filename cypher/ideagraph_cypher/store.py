@@ -1,0 +1,48 @@
+"""Whose graph a server holds, in which format, and whether its last load finished."""
+
+from dataclasses import dataclass
+
+from ideagraph_cypher.connection import Database
+from ideagraph_cypher.errors import DatabaseError
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Store:
+    """The one `:Ideagraph` node. `corpus` is the id of the workspace's corpus that the graph is derived from."""
+
+    format: int
+    corpus: str
+    loading: bool
+
+
+def inspect(database: Database, *, beside_other_data: bool) -> Store | None:
+    """The store that a server holds, or None before its first load. Refuses a server that is not ours to use."""
+    [row] = database.read("store_read")
+    url = database.address.bolt_url
+    if row["store"]:
+        if row["store"]["format"] > FORMAT:
+            raise DatabaseError(f"The graph at {url} was written by a newer Ideagraph. Upgrade to open it.")
+        return Store(**row["store"])
+    if row["clashes"]:
+        raise DatabaseError(
+            f"{url} holds {', '.join(row['clashes'])} nodes that Ideagraph did not write, and a load would "
+            "replace them. Use an empty server or database."
+        )
+    if row["occupied"] and not (beside_other_data or database.address.local):
+        raise DatabaseError(
+            f"{url} holds data that Ideagraph did not write. Use an empty server, or pass --allow-other-data "
+            "to keep the graph beside that data."
+        )
+    return None
+
+
+def begin_load(database: Database, corpus: str) -> None:
+    """Mark the graph as unfinished until `end_load`, and make sure of its constraints."""
+    database.write("store_write", format=FORMAT, corpus=corpus, loading=True)
+    database.script("schema")
+
+
+def end_load(database: Database, corpus: str) -> None:
+    database.write("store_write", format=FORMAT, corpus=corpus, loading=False)
