@@ -1,0 +1,1 @@
+"""Files to papers, text to mentions, names to concepts. Nothing here touches a database."""

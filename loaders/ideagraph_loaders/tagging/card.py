@@ -1,0 +1,33 @@
+"""What a tagger's file says about itself. Reading it needs no torch."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from huggingface_hub import hf_hub_download
+from safetensors import SafetensorError, safe_open
+from tokenizers import Tokenizer
+
+from ideagraph_loaders.errors import InputError
+
+
+@dataclass(frozen=True)
+class Card:
+    """`encoder` is a BERT-style model's hub name or folder, of which the first `layers` are used."""
+
+    encoder: str
+    layers: int
+    types: list[str]
+
+    @classmethod
+    def read(cls, path: Path) -> "Card":
+        try:
+            with safe_open(path, "numpy") as file:
+                return cls(**json.loads((file.metadata() or {})["card"]))
+        except (SafetensorError, KeyError) as error:
+            raise InputError(f"{path} is no tagger made by `platform tagger train`: {error}") from error
+
+    def tokenizer(self) -> Tokenizer:
+        folder = Path(self.encoder)
+        file = folder / "tokenizer.json" if folder.is_dir() else hf_hub_download(self.encoder, "tokenizer.json")
+        return Tokenizer.from_file(str(file))

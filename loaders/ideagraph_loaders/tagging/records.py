@@ -1,0 +1,54 @@
+"""Chooses a corpus's tagger, and gives records their mentions."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ideagraph_loaders.cleaning import clean
+from ideagraph_loaders.records import GIVEN, RECORDS, paper_text
+from ideagraph_loaders.settings import TRAINED, Settings
+from ideagraph_loaders.tagging.cache import CachedTagger, Tagger
+from ideagraph_loaders.tagging.hub import HubTagger
+from ideagraph_loaders.tagging.mentions import describe
+from ideagraph_loaders.tagging.phrases import PhraseTagger
+from ideagraph_loaders.tagging.terms import TermTagger
+
+CHUNK = 256
+
+
+def open_tagger(settings: Settings, device: str, cache: Path | None = None) -> Tagger:
+    tagger: Tagger
+    if settings.tagger is None and settings.domain == "general":
+        tagger, cache = PhraseTagger(), None
+    elif settings.tagger is None or settings.tagger.endswith(".safetensors"):
+        from ideagraph_loaders.tagging.spans import SpanTagger
+
+        tagger = SpanTagger(Path(settings.tagger or TRAINED / f"{settings.domain}.safetensors"), device)
+    else:
+        tagger = HubTagger(settings.tagger, device)
+    tagger = CachedTagger(tagger, cache) if cache else tagger
+    return TermTagger(tagger, settings.terms) if settings.terms else tagger
+
+
+def untagged(records: pa.Table, *, retag: bool) -> np.ndarray:
+    """The rows that need a tagger: the new ones, or with `retag` all that did not bring their own concepts."""
+    taggers = records["tagger"]
+    return np.flatnonzero(pc.not_equal(taggers.fill_null(""), GIVEN) if retag else taggers.is_null())
+
+
+def tag_records(
+    records: pa.Table, rows: np.ndarray, tagger: Tagger, advance: Callable[[int], object] = lambda _: None
+) -> pa.Table:
+    """The records, with new mentions in `rows`, which move to the end."""
+    parts = [records.filter(~np.isin(np.arange(records.num_rows), rows))]
+    for chunk in records.take(rows).combine_chunks().to_batches(CHUNK):
+        texts = [clean(paper_text(**paper)) for paper in chunk.select(["title", "abstract"]).to_pylist()]
+        found = tagger.find([text.text for text in texts])
+        mentions = [describe(text, labels) for text, labels in zip(texts, found, strict=True)]
+        columns = dict(zip(RECORDS.names, chunk.columns, strict=True))
+        parts.append(pa.table(columns | {"tagger": [tagger.name] * len(texts), "mentions": mentions}, RECORDS))
+        advance(len(texts))
+    return pa.concat_tables(parts)

@@ -1,0 +1,99 @@
+"""What each acronym means across a corpus, for the papers that use one without defining it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+from os.path import commonprefix
+
+from ideagraph_loaders.english import EMPTY_HEADS, FUNCTION_WORDS
+from ideagraph_loaders.tagging.acronyms import is_acronym
+from ideagraph_loaders.vocabulary.names import Words, name_key, normalise, words_key
+
+DOMINANT = 0.75
+# An acronym that hundreds use and one defines (SIFT, GPT) may well mean something else in that one.
+LEAST_DEFINED = 0.01
+_LONGEST = 7
+
+
+class Acronyms:
+    """Built from each name's form, its paper's expansion of it, and the number of papers that write it so."""
+
+    def __init__(self, names: Iterable[tuple[str, str | None, int]]) -> None:
+        senses: dict[str, Counter[Words]] = defaultdict(Counter)
+        uses: Counter[str] = Counter()
+        as_word: Counter[str] = Counter()
+        for form, expansion, papers in names:
+            if is_acronym(form):
+                uses[name_key(form)] += papers
+                if expansion and not is_acronym(expansion):
+                    senses[name_key(form)][normalise(expansion)] += papers
+            for word in re.findall(r"[^\W_]+", form):
+                if not is_acronym(word):
+                    as_word[name_key(word)] += papers
+
+        self.ambiguous: set[str] = set()
+        self._meanings: dict[str, Words] = {}
+        self._variants: dict[str, Words] = {}
+        for short in sorted(senses, key=lambda short: (senses[short].total(), short)):
+            [(long, papers)] = self._pool(senses[short]).most_common(1)
+            if papers < DOMINANT * senses[short].total():
+                self.ambiguous.add(short)
+            elif papers >= LEAST_DEFINED * uses[short] and as_word[short] < uses[short]:
+                self._meanings[short] = long
+        self._phrases = self._variants | self._meanings
+        self._terms = {words_key(long) for long in self._phrases.values()}
+        self._terms |= {short for short in uses if as_word[short] < uses[short]}
+
+    def is_term(self, words: Words) -> bool:
+        """Whether a name is an acronym or has one."""
+        return words_key(words) in self._terms
+
+    def spell_out(self, words: Words) -> Words:
+        """Replace acronyms, and rarer wordings of their long forms, by the usual long form."""
+        for _ in range(3):  # BiLSTM, then bidirectional LSTM, then its wording
+            if (rewritten := self._rewrite(words)) == words:
+                break
+            words = rewritten
+        return words
+
+    def _pool(self, longs: Counter[Words]) -> Counter[Words]:
+        """Count the wordings of one meaning together, under the commonest."""
+        pooled: Counter[Words] = Counter()
+        for long, papers in sorted(longs.items(), key=lambda item: (-item[1], item[0])):
+            usual = next((known for known, _ in pooled.most_common(10) if _one_meaning(known, long)), long)
+            pooled[usual] += papers
+            if len(long) > 1 and (usual == long or not _extends(usual, long)):
+                self._variants[words_key(long)] = usual
+        return pooled
+
+    def _rewrite(self, words: Words) -> Words:
+        result: list[str] = []
+        at = 0
+        while at < len(words):
+            for end in range(min(at + _LONGEST, len(words)), at, -1):
+                if phrase := self._phrases.get("".join(words[at:end])):
+                    break
+            result += phrase or words[at:end]
+            at = end
+        return tuple(result)
+
+
+def _one_meaning(first: Words, second: Words) -> bool:
+    """Whether two long forms of one acronym differ only in word endings, a slip, or one inner word."""
+    a, b = sorted(([word for word in words if word not in FUNCTION_WORDS] for words in (first, second)), key=len)
+    if "".join(a) == "".join(b) or (b and b[-1] in EMPTY_HEADS and "".join(a) == "".join(b[:-1])):
+        return True
+    readings = [b] if len(a) == len(b) else [b[:at] + b[at + 1 :] for at in range(1, len(b) - 1)]
+    return any(len(a) == len(reading) and all(map(_one_word, a, reading)) for reading in readings)
+
+
+def _one_word(first: str, second: str) -> bool:
+    shared = len(commonprefix([first, second]))
+    same_stem = shared >= max(5, min(len(first), len(second)) - 3) or (shared == min(len(first), len(second)) >= 3)
+    return first == second or same_stem or (shared >= 2 and SequenceMatcher(None, first, second).ratio() > 0.88)
+
+
+def _extends(usual: Words, long: Words) -> bool:
+    """Rewriting "hidden Markov" as "hidden Markov model" would double the head wherever it follows."""
+    return usual[: len(long)] == long and usual != long
