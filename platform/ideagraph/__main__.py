@@ -1,0 +1,3 @@
+from ideagraph.cli import main
+
+main()

@@ -1,0 +1,55 @@
+"""The `platform` command. Each command parses, calls one function and prints; imports wait until it runs."""
+
+import logging
+import os
+import sys
+from typing import Any
+
+import click
+
+from ideagraph.cli import concepts, corpus, database, explore, models, taggers
+from ideagraph.errors import UsageError
+from ideagraph_cypher.errors import DatabaseError
+from ideagraph_loaders.errors import InputError
+from ideagraph_models.errors import ModelError
+
+
+class _Group(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly on it
+        except (UsageError, DatabaseError, InputError, ModelError, OSError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+class _Messages(logging.Handler):
+    """Writes to whatever standard error is at the time, which a progress bar replaces while it shows."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        sys.stderr.write(f"{'Warning: ' * (record.levelno >= logging.WARNING)}{record.getMessage()}\n")
+
+
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.option("--home", metavar="FOLDER", help="The workspace.  [default: $IDEAGRAPH_HOME, or ./.ideagraph]")
+@click.version_option(package_name="ideagraph")
+def main(home: str | None) -> None:
+    """Read a field's papers into Neo4j, and forecast which of its concepts will be combined next.
+
+    \b
+    Example:
+      platform load papers.jsonl
+      platform train cp-gnn
+      platform ideas
+    """
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    for package in ("ideagraph", "ideagraph_cypher", "ideagraph_loaders", "ideagraph_models"):
+        logger = logging.getLogger(package)
+        logger.handlers, logger.propagate = [_Messages()], False
+        logger.setLevel(logging.INFO)
+
+
+for module in (concepts, corpus, database, explore, models, taggers):
+    for command in module.COMMANDS:
+        main.add_command(command)

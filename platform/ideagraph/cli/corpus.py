@@ -1,0 +1,92 @@
+"""Commands that bring papers in and take them out."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ideagraph.cli.options import Command, choice, device, output_format, with_workspace
+from ideagraph.cli.output import print_fields
+from ideagraph_loaders.filters import PRESETS, Filter, make_filter
+from ideagraph_loaders.settings import DOMAINS, GROUPINGS
+
+if TYPE_CHECKING:
+    from ideagraph.workspace import Workspace
+
+
+def load_options(command: Command) -> Command:
+    options = [
+        click.option("--preset", type=choice(*PRESETS), help="The venues and years of one of the first paper's datasets."),
+        click.option("--venues", metavar="A,B", help="Only these venues."),
+        click.option("--years", metavar="2000-2016", help="Only these years."),
+        click.option("--domain", type=choice(*DOMAINS), help="Which concepts to look for.  [default: judged from the papers]"),
+        click.option("--tagger", metavar="MODEL", help="A token-classification model's hub name or folder, a trained file, or `default`."),
+        click.option("--terms", metavar="FILE", help="Terms of your own to find, one a line; `default` drops them."),
+        click.option("--grouping", type=choice(*GROUPINGS), help="How names become concepts.  [default: rules]"),
+        device,
+        output_format,
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def _filter(options: dict[str, Any]) -> Filter:
+    venues = tuple(filter(None, map(str.strip, (options.pop("venues") or "").split(","))))
+    return make_filter(options.pop("preset"), venues, options.pop("years"))
+
+
+@click.command()
+@click.argument("files", nargs=-1, type=click.Path(path_type=Path))
+@load_options
+@with_workspace
+def load(workspace: "Workspace", files: Sequence[Path], style: str, **options: Any) -> None:
+    """Read papers into the graph, and find their concepts.
+
+    With no file it brings the graph up to date: after an interrupted load, or an edit of curation.txt.
+
+    Example: platform load dblp.v10.zip --venues ACL,EMNLP --years 2000-2016
+    """
+    from ideagraph import loading
+
+    print_fields(loading.load(workspace, files, _filter(options), loading.Choices(**options)), style)
+
+
+@click.group()
+def fetch() -> None:
+    """Download a public corpus and load it."""
+
+
+@fetch.command()
+@click.option("--url", envvar="IDEAGRAPH_DBLP_URL", help="A mirror of dblp.v10.zip.")
+@load_options
+@with_workspace
+def dblp(workspace: "Workspace", url: str | None, style: str, **options: Any) -> None:
+    """Download AMiner's DBLP V10 (1.8 GB, resumable) and load it: the csd-nlp preset, unless venues are named.
+
+    Example: platform fetch dblp --preset csd-cv
+    """
+    from ideagraph import fetching, loading
+
+    wanted = _filter(options := options | {"preset": options["preset"] or (None if options["venues"] else "csd-nlp")})
+    print_fields(loading.load(workspace, [fetching.fetch_dblp(url)], wanted, loading.Choices(**options)), style)
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path, dir_okay=False))
+@click.option("--text/--no-text", default=True, help="Whether to include titles, abstracts, authors and references.")
+@click.option("--min-papers", type=click.IntRange(1), default=1, help="Leave out concepts with fewer papers.")
+@output_format
+@with_workspace
+def export(workspace: "Workspace", file: Path, text: bool, min_papers: int, style: str) -> None:
+    """Write papers and their concepts as a concept index, which `load` reads.
+
+    Example: platform export index.jsonl.xz --no-text
+    """
+    from ideagraph import exporting
+
+    print_fields({"file": str(file), "papers": exporting.export(workspace, file, text=text, min_papers=min_papers)}, style)
+
+
+COMMANDS = [load, fetch, export]

@@ -1,0 +1,71 @@
+"""Commands for the database and Browser."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from ideagraph.cli.options import output_format, with_workspace
+from ideagraph.cli.output import print_fields
+
+if TYPE_CHECKING:
+    from ideagraph.workspace import Workspace
+
+
+@click.group()
+def db() -> None:
+    """Start, stop and inspect the workspace's Neo4j."""
+
+
+@db.command()
+@output_format
+@with_workspace
+def up(workspace: "Workspace", style: str) -> None:
+    """Start Neo4j and Browser. Any command that needs them does so too.
+
+    Example: platform db up
+    """
+    from ideagraph import serving
+
+    print_fields(serving.status(workspace, start=True), style)
+
+
+@db.command()
+@with_workspace
+def down(workspace: "Workspace") -> None:
+    """Stop Neo4j. The graph stays on disk.
+
+    Example: platform db down
+    """
+    from ideagraph import serving
+
+    click.echo("Neo4j has stopped." if serving.stop(workspace) else "Neo4j was not running.", err=True)
+
+
+@db.command()
+@output_format
+@with_workspace
+def status(workspace: "Workspace", style: str) -> None:
+    """Say whether Neo4j runs, where, and what it holds.
+
+    Example: platform db status --format json
+    """
+    from ideagraph import serving
+
+    print_fields(serving.status(workspace), style)
+
+
+@click.command()
+@click.option("--open/--no-open", "open_window", default=True, help="Whether to open a window, where there is a display.")
+@output_format
+@with_workspace
+def browse(workspace: "Workspace", open_window: bool, style: str) -> None:
+    """Open Neo4j Browser on the top ideas, and print its address and login.
+
+    Example: platform browse
+    """
+    from ideagraph import serving
+
+    print_fields(serving.browse(workspace, open_window=open_window), style)
+
+
+COMMANDS = [db, browse]

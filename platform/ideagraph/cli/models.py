@@ -1,0 +1,75 @@
+"""Commands that train models, grade them and predict."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ideagraph.cli.explore import BRIEF
+from ideagraph.cli.options import choice, device, output_format, settings, with_workspace
+from ideagraph.cli.output import print_rows
+
+if TYPE_CHECKING:
+    from ideagraph.workspace import Workspace
+
+
+@click.command()
+@click.argument("model", required=False)
+@click.option("--until", type=int, metavar="YEAR", help="The slice's last year.  [default: the corpus's]")
+@click.option("--horizon", type=click.IntRange(1, 100), default=3, show_default=True, help="The years in which a hypothesis can come true.")
+@click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True, help="The same seed gives the same model.")
+@click.option("--predict/--no-predict", "then_predict", default=True, help="Whether to end by writing the top hypotheses.")
+@device
+@settings
+@output_format
+@with_workspace
+def train(workspace: "Workspace", model: str | None, style: str, **options: Any) -> None:
+    """Train a model on the papers up to a year, and write its top hypotheses.
+
+    Prints how often the last year's new sets rank in the top 10, 20 and 30 among 100 false ones.
+
+    Example: platform train cp-gnn --until 2014
+    """
+    from ideagraph import forecasting
+
+    print_rows(forecasting.train(workspace, model, **options), style)
+
+
+@click.command()
+@click.option("--model", help="The model whose latest training to use.  [default: the last trained]")
+@click.option("--kind", type=choice("pair", "combination"), help="[default: combination]")
+@click.option("--size", type=click.IntRange(2), help="Concepts in each hypothesis.  [default: 3, or 2 for a pair]")
+@click.option("--top", type=int, default=500, show_default=True, help="How many hypotheses to write.")
+@device
+@output_format
+@with_workspace
+def predict(workspace: "Workspace", model: str | None, style: str, **options: Any) -> None:
+    """Write a trained model's best new sets as a further run, and print them. A table shows the first 20.
+
+    Example: platform predict --kind pair --top 100
+    """
+    from ideagraph import exploring, forecasting
+
+    run = forecasting.predict(workspace, model, **options)
+    print_rows(exploring.ideas(workspace, run=run, top=20 if style == "table" else options["top"], varied=False), style, BRIEF)
+
+
+@click.command()
+@click.argument("models", nargs=-1)
+@click.option("--until", type=int, metavar="YEAR", required=True, help="The last training year. The next two validate and test.")
+@click.option("--seeds", type=click.IntRange(1), default=3, show_default=True, help="How many trainings to average.")
+@device
+@settings
+@output_format
+@with_workspace
+def backtest(workspace: "Workspace", models: Sequence[str], until: int, style: str, **options: Any) -> None:
+    """Grade models on later papers, beside popularity and chance. Writes no hypotheses.
+
+    Example: platform backtest cp-gnn --until 2014
+    """
+    from ideagraph import forecasting
+
+    print_rows(forecasting.backtest(workspace, models, until, **options), style)
+
+
+COMMANDS = [train, predict, backtest]

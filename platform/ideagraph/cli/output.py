@@ -1,0 +1,74 @@
+"""Prints results to standard output as a table, JSON or CSV."""
+
+import csv
+import json
+import re
+import sys
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+
+
+def print_rows(frame: "pd.DataFrame", style: str, brief: Sequence[str] | None = None) -> None:
+    """`brief` names the columns that a table shows. JSON and CSV always have them all."""
+    rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    if style == "json":
+        click.echo(json.dumps(rows, indent=2, ensure_ascii=False, default=str))
+    elif style == "csv":
+        writer = csv.writer(sys.stdout, lineterminator="\n")
+        writer.writerows([_cell(value) for value in row] for row in (frame.columns, *(row.values() for row in rows)))
+    else:
+        _table(list(brief or frame.columns), rows)
+
+
+def print_fields(fields: Mapping[str, Any], style: str) -> None:
+    """One result: an object in JSON, one row in CSV, and otherwise a line for each field."""
+    if style == "json":
+        click.echo(json.dumps(fields, indent=2, ensure_ascii=False))
+    elif style == "csv":
+        csv.writer(sys.stdout, lineterminator="\n").writerows([list(fields), [_cell(value) for value in fields.values()]])
+    else:
+        width = max(map(len, fields))
+        for name, value in fields.items():
+            click.echo(f"{name:<{width}}  {_text(value)}".rstrip())
+
+
+def _table(columns: list[str], rows: list[dict[Any, Any]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for name in columns:
+        is_number = all(type(row[name]) in (int, float, type(None)) for row in rows)
+        table.add_column(Text(name), justify="right" if is_number else "left", overflow="fold", no_wrap=is_number or name == "id")
+    for row in rows:
+        table.add_row(*(Text(_text(row[name])) for name in columns))
+    Console(width=None if sys.stdout.isatty() else 200).print(table)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        return "; ".join(map(_text, value))
+    if isinstance(value, dict):
+        caption = next((value[key] for key in ("statement", "name", "title") if "id" in value and key in value), None)
+        return _text(caption or json.dumps(value, ensure_ascii=False, default=str))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    # Control characters in a title must not reach the terminal as commands.
+    return "" if value is None else _CONTROL.sub(" ", str(value))
+
+
+def _cell(value: Any) -> Any:
+    """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA) else value

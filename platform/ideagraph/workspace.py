@@ -1,0 +1,104 @@
+"""A workspace: one folder with one corpus, its database, models, caches and password."""
+
+import logging
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from dotenv import dotenv_values
+from filelock import FileLock, Timeout
+
+from ideagraph.errors import UsageError
+from ideagraph_cypher.address import Address
+from ideagraph_cypher.connection import Database
+from ideagraph_cypher.server.local import LocalServer
+from ideagraph_cypher.store import Store, inspect
+
+log = logging.getLogger(__name__)
+
+
+class Workspace:
+    """`home` defaults to IDEAGRAPH_HOME, and then to ./.ideagraph. Nothing is created until it is needed."""
+
+    def __init__(self, home: Path | str | None = None, *, allow_other_data: bool = False) -> None:
+        self.home = Path(home or os.environ.get("IDEAGRAPH_HOME") or ".ideagraph").expanduser().resolve()
+        self.corpus_file = self.home / "corpus.parquet"
+        self.curation_file = self.home / "curation.txt"
+        self.rejected_file = self.home / "rejected.txt"
+        self.models = self.home / "models"
+        self.server = LocalServer(self.home / "neo4j", self.home / "password")
+        self._allow_other_data = allow_other_data
+        self._lock = FileLock(self.home / "lock")
+
+    @property
+    def cache(self) -> Path:
+        self._create()
+        (self.home / "cache").mkdir(exist_ok=True)
+        return self.home / "cache"
+
+    def other_server(self) -> Address | None:
+        """The server that NEO4J_URI names: in the environment, or else in the workspace's server.env."""
+        if os.environ.get("NEO4J_URI"):
+            return _address(os.environ, "NEO4J_URI")
+        file = self.home / "server.env"
+        values = {key: value for key, value in dotenv_values(file, interpolate=False).items() if value}
+        return _address(values, str(file)) if "NEO4J_URI" in values else None
+
+    @contextmanager
+    def connect(self) -> Iterator[tuple[Database, Store | None]]:
+        """The database, started if need be, and the store that it holds."""
+        if not (address := self.other_server()):
+            self._create()
+            address = self.server.start()
+        with closing(Database(address)) as database:
+            yield database, inspect(database, beside_other_data=self._allow_other_data)
+
+    @contextmanager
+    def graph(self) -> Iterator[Database]:
+        """The database, which must hold a whole corpus."""
+        empty = UsageError(f"The workspace {self.home} holds no papers yet. Run: platform load FILE")
+        if not (self.other_server() or self.server.home.exists() or self.corpus_file.exists()):
+            raise empty
+        with self.connect() as (database, store):
+            if store is None and not self.corpus_file.exists():
+                raise empty
+            if store is None or store.loading:
+                raise UsageError("The graph is not whole: a load is running or was interrupted. To finish it, run: platform load")
+            yield database
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """One command at a time changes a workspace; the others wait."""
+        self._create()
+        try:
+            self._lock.acquire(blocking=False)
+        except Timeout:
+            log.info("Waiting for another command that is changing %s.", self.home)
+            self._lock.acquire()
+        try:
+            yield
+        finally:
+            self._lock.release()
+
+    def _create(self) -> None:
+        if not self.home.exists():
+            self.home.mkdir(0o700, parents=True, exist_ok=True)
+            (self.home / ".gitignore").write_text("*\n")  # it holds a password
+
+
+def _address(values: Mapping[str, str], origin: str) -> Address:
+    url = urlsplit(values["NEO4J_URI"])
+    if url.password:
+        raise UsageError(f"{origin} holds a password in its address. Give it in NEO4J_PASSWORD.")
+    host = url.hostname or "localhost"
+    browser = "https://browser.neo4j.io" if host.endswith(".neo4j.io") else f"http://{host}:7474"
+    return Address(
+        values["NEO4J_URI"],
+        values.get("NEO4J_HTTP_URL", browser),
+        values.get("NEO4J_USERNAME", "neo4j"),
+        values.get("NEO4J_PASSWORD", ""),
+        origin,
+        values.get("NEO4J_DATABASE"),
+    )
