@@ -57,8 +57,12 @@ class ConceptLinks:
         types = self._concepts["type"].to_numpy()[placed["concept"]]
         ends = placed[types == solution].drop(columns="year")
         pairs = placed[types == problem].merge(ends, on=["paper", "sentence"], suffixes=("", "_end"))
-        pairs = pairs.drop_duplicates(["paper", "concept", "concept_end"]).sort_values(["concept", "concept_end", "year"])
-        grouped = _arrow(pairs).group_by(["concept", "concept_end"], use_threads=False).aggregate([("year", "distinct")])
+        pairs = pairs.drop_duplicates(["paper", "concept", "concept_end"]).sort_values(
+            ["concept", "concept_end", "year"]
+        )
+        grouped = (
+            _arrow(pairs).group_by(["concept", "concept_end"], use_threads=False).aggregate([("year", "distinct")])
+        )
         ordered = grouped.sort_by([("concept", "ascending"), ("concept_end", "ascending")])
         return self._count(pairs).append_column("years", ordered["year_distinct"])
 

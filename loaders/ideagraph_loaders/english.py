@@ -62,7 +62,16 @@ def is_break(word: str) -> bool:
     low = word.lower()
     if len(word) > 1 and word.isupper() and len(word) < 5:
         return False
-    return low in FUNCTION_WORDS or low in REPORTING_VERBS or (low.endswith("ly") and low.split("-")[-1] not in _NOT_ADVERBS and "-" not in low and not low.endswith("megaly"))
+    return (
+        low in FUNCTION_WORDS
+        or low in REPORTING_VERBS
+        or (
+            low.endswith("ly")
+            and low.split("-")[-1] not in _NOT_ADVERBS
+            and "-" not in low
+            and not low.endswith("megaly")
+        )
+    )
 
 
 def looks_adjectival(word: str) -> bool:

@@ -21,7 +21,9 @@ def write_index(path: Path, papers: pa.Table, vocabulary: Vocabulary, *, text: b
     counts = mentions.groupby("concept")["paper"].nunique()
     kept = set(counts.index[counts >= min_papers])
     sentences: dict[int, dict[int, list[int]]] = defaultdict(dict)
-    for paper, concept, sentence in mentions[mentions["concept"].isin(kept)].fillna(-1).astype(int).itertuples(index=False):
+    for paper, concept, sentence in (
+        mentions[mentions["concept"].isin(kept)].fillna(-1).astype(int).itertuples(index=False)
+    ):
         sentences[paper].setdefault(concept, []).extend([sentence] * (sentence >= 0))
 
     concepts = vocabulary.concepts.to_pylist()
@@ -29,10 +31,16 @@ def write_index(path: Path, papers: pa.Table, vocabulary: Vocabulary, *, text: b
     with xopen(path, "wt", encoding="utf-8", compresslevel=9 if path.suffix == ".xz" else None, threads=0) as file:
         for row, paper in enumerate(papers.select(_PUBLIC + _TEXT * text).to_pylist()):
             entries = [
-                _filled({key: concepts[at][key] for key in ("name", "type", "vague")} | {"sentences": numbers} | details.pop(at, {}))
+                _filled(
+                    {key: concepts[at][key] for key in ("name", "type", "vague")}
+                    | {"sentences": numbers}
+                    | details.pop(at, {})
+                )
                 for at, numbers in sentences[row].items()
             ]
-            file.write(json.dumps(_filled(paper) | {"concepts": entries}, ensure_ascii=False, separators=(",", ":")) + "\n")
+            file.write(
+                json.dumps(_filled(paper) | {"concepts": entries}, ensure_ascii=False, separators=(",", ":")) + "\n"
+            )
 
 
 def _details(concepts: list[dict[str, Any]], broader: pa.Table, kept: set[int]) -> dict[int, dict[str, list[str]]]:

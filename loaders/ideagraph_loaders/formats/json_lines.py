@@ -79,7 +79,9 @@ def _record(fields: dict[str, Any], wanted: Filter) -> Record | Filtered:
 
 def _mentions(concepts: Any) -> Iterator[dict[str, Any]]:
     for concept in concepts if isinstance(concepts, list) else as_list(concepts, "concepts"):
-        given = {key.lower(): value for key, value in concept.items()} if isinstance(concept, dict) else {"name": concept}
+        given = (
+            {key.lower(): value for key, value in concept.items()} if isinstance(concept, dict) else {"name": concept}
+        )
         if not (form := as_name(given.get("name"), "a concept's name")):
             raise ValueError("a concept has no name")
         kind = (as_text(given.get("type"), "a concept's type") or "Topic").capitalize()

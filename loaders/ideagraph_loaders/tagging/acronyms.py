@@ -20,7 +20,9 @@ class Definition:
 
 def is_acronym(word: str) -> bool:
     """Two capitals or more, or one after the first character: SVM, BiLSTM, word2Vec, kNN."""
-    return 2 <= len(word) <= 12 and " " not in word and word[1:] != word[1:].lower() and len(word.strip("0123456789")) > 1
+    return (
+        2 <= len(word) <= 12 and " " not in word and word[1:] != word[1:].lower() and len(word.strip("0123456789")) > 1
+    )
 
 
 def singular(acronym: str) -> str:

@@ -58,7 +58,9 @@ def fit(
     random = np.random.default_rng(seed)
     encode = Encoder(network.card.tokenizer())
     inputs = [encode(window) for window, _ in examples]
-    epochs = [by_length(inputs, schedule.pieces, random.normal(0, 4, len(inputs)).tolist()) for _ in range(schedule.epochs)]
+    epochs = [
+        by_length(inputs, schedule.pieces, random.normal(0, 4, len(inputs)).tolist()) for _ in range(schedule.epochs)
+    ]
     steps = sum(map(len, epochs))
     optimizer = _optimizer(network, schedule)
     rates = get_linear_schedule_with_warmup(optimizer, min(steps // 10, 150), steps)

@@ -8,7 +8,12 @@ from ideagraph_loaders.errors import InputError
 from ideagraph_loaders.tagging.labelled import Label
 
 # What a label must contain to give each type. Any other label gives a Topic.
-_TYPES = {"Method": ("method", "algorithm"), "Task": ("task", "problem"), "Drug": ("drug", "chem", "medication"), "Disease": ("disease", "disorder")}
+_TYPES = {
+    "Method": ("method", "algorithm"),
+    "Task": ("task", "problem"),
+    "Drug": ("drug", "chem", "medication"),
+    "Disease": ("disease", "disorder"),
+}
 
 
 class HubTagger:
@@ -35,7 +40,12 @@ class HubTagger:
         tokenizer.model_max_length = min(tokenizer.model_max_length, model.config.max_position_embeddings - 2)
         overlap = tokenizer.model_max_length // 8
         return pipeline(
-            "token-classification", model, tokenizer=tokenizer, aggregation_strategy="first", stride=overlap, device=self._device
+            "token-classification",
+            model,
+            tokenizer=tokenizer,
+            aggregation_strategy="first",
+            stride=overlap,
+            device=self._device,
         )
 
 

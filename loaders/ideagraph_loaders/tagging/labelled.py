@@ -45,7 +45,8 @@ def _pubtator(content: str) -> Iterator[Labelled]:
         title, abstract, *lines = block.strip().split("\n")
         rows = [row for line in lines if len(row := line.split("\t")) >= 6]
         text = f"{title.split('|', 2)[2]}\n{abstract.split('|', 2)[2]}"
-        yield Labelled(text, [(int(row[1]), int(row[2]), row[4]) for row in rows], [row[5] for row in rows])
+        labels = [(int(row[1]), int(row[2]), "Drug" if row[4] == "Chemical" else row[4]) for row in rows]
+        yield Labelled(text, labels, [row[5] for row in rows])
 
 
 def unlike(texts: Iterable[str], documents: Iterable[Labelled]) -> list[str]:

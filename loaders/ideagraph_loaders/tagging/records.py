@@ -11,6 +11,7 @@ from ideagraph_loaders.cleaning import clean
 from ideagraph_loaders.records import GIVEN, RECORDS, paper_text
 from ideagraph_loaders.settings import TRAINED, Settings
 from ideagraph_loaders.tagging.cache import CachedTagger, Tagger
+from ideagraph_loaders.tagging.consistency import ConsistentTagger
 from ideagraph_loaders.tagging.hub import HubTagger
 from ideagraph_loaders.tagging.mentions import describe
 from ideagraph_loaders.tagging.phrases import PhraseTagger
@@ -20,17 +21,19 @@ CHUNK = 256
 
 
 def open_tagger(settings: Settings, device: str, cache: Path | None = None) -> Tagger:
-    tagger: Tagger
-    if settings.tagger is None and settings.domain == "general":
-        tagger, cache = PhraseTagger(), None
-    elif settings.tagger is None or settings.tagger.endswith(".safetensors"):
-        from ideagraph_loaders.tagging.spans import SpanTagger
-
-        tagger = SpanTagger(Path(settings.tagger or TRAINED / f"{settings.domain}.safetensors"), device)
-    else:
-        tagger = HubTagger(settings.tagger, device)
-    tagger = CachedTagger(tagger, cache) if cache else tagger
+    tagger: Tagger = PhraseTagger()
+    if settings.tagger or settings.domain != "general":
+        network = _network(settings.tagger or str(TRAINED / f"{settings.domain}.safetensors"), device)
+        tagger = ConsistentTagger(CachedTagger(network, cache) if cache else network)
     return TermTagger(tagger, settings.terms) if settings.terms else tagger
+
+
+def _network(name: str, device: str) -> Tagger:
+    if not name.endswith(".safetensors"):
+        return HubTagger(name, device)
+    from ideagraph_loaders.tagging.spans import SpanTagger
+
+    return SpanTagger(Path(name), device)
 
 
 def untagged(records: pa.Table, *, retag: bool) -> np.ndarray:

@@ -21,9 +21,13 @@ def read_terms(path: Path, default_type: str) -> dict[str, str]:
     """The type of each term. A line is a term, then perhaps a tab, comma or semicolon and its type."""
     terms: dict[str, str] = {}
     for number, line in read_lines(path):
-        term, kind = re.fullmatch(rf"(?is)(.*?)(?:\s*[\t,;]\s*\"?({'|'.join(CONCEPT_TYPES)}|type)\"?)?[\s,;]*", line).groups()  # type: ignore[union-attr]
+        term, kind = re.fullmatch(
+            rf"(?is)(.*?)(?:\s*[\t,;]\s*\"?({'|'.join(CONCEPT_TYPES)}|type)\"?)?[\s,;]*", line
+        ).groups()  # type: ignore[union-attr]
         if "\t" in term or ";" in term:
-            raise InputError(f"{path}, line {number}: after a term must come one of {', '.join(CONCEPT_TYPES)}, or nothing.")
+            raise InputError(
+                f"{path}, line {number}: after a term must come one of {', '.join(CONCEPT_TYPES)}, or nothing."
+            )
         term = next(csv.reader([term], delimiter="\t"), [""])[0].strip()
         if (kind or "").lower() == "type" or (not terms and term.lower() in _HEADERS):
             terms.clear()  # whatever stands above a header is a title

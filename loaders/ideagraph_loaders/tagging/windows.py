@@ -20,9 +20,7 @@ MAX_PIECES = 510
 SHAPES = 4
 
 WORD = re.compile(r"[^\W_]+|\S")
-_SENTENCE_END = re.compile(
-    r"\n|(?<!\b[A-Za-z]\.[a-z]\.)(?<!\bal\.)(?<!\bvs\.)(?<!\bcf\.)(?<=[.!?])\s+(?=[A-Z0-9(\"“])"
-)
+_SENTENCE_END = re.compile(r"\n|(?<!\b[A-Za-z]\.[a-z]\.)(?<!\bal\.)(?<!\bvs\.)(?<!\bcf\.)(?<=[.!?])\s+(?=[A-Z0-9(\"“])")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Derives the concepts of a corpus from its papers' mentions, its settings and the user's decisions."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -44,16 +45,25 @@ class Vocabulary:
     broader: pa.Table
 
 
+class Grouped(NamedTuple):
+    """Mentions and distinct names, each with its `key` and `group`, and the keys of ambiguous acronyms."""
+
+    mentions: pd.DataFrame
+    names: pd.DataFrame
+    ambiguous: set[str]
+
+
 def derive_vocabulary(papers: pa.Table, settings: Settings, decisions: list[Decision]) -> Vocabulary:
-    mentions = split_coordinations(mine_keyphrases(_mentions(papers, settings)))
-    mentions, names, ambiguous = _grouped(mentions, settings, decisions)
+    mentions, names, ambiguous = group_mentions(papers, settings, decisions)
     owner = owners(names)
     chosen = _verdicts(mentions, owner, settings) | verdicts(owner, decisions)
 
     typed = mentions["type"].isin(CONCEPT_TYPES).groupby(mentions["group"]).mean()
     measured = analytes(mentions) - {group for group, hidden in chosen.items() if not hidden}
     wanted = (typed >= LEAST_TYPED) | ((typed > 0) & typed.index.isin(list(chosen)))
-    concepts = label_groups(mentions, names, owner, typed.index[wanted].difference(list(measured)), longest=settings.grouping == "paper")
+    concepts = label_groups(
+        mentions, names, owner, typed.index[wanted].difference(list(measured)), longest=settings.grouping == "paper"
+    )
 
     hidden = verdicts(owner, decisions)
     concepts["excluded"] = find_vague(concepts, mentions, names, papers, ambiguous)
@@ -67,7 +77,13 @@ def derive_vocabulary(papers: pa.Table, settings: Settings, decisions: list[Deci
     number = concepts.index.get_indexer
     return Vocabulary(
         pa.Table.from_pandas(concepts[CONCEPTS.names].astype(object), CONCEPTS, preserve_index=False),
-        pa.table({"paper": mentions["paper"], "concept": number(pd.Index(mentions["group"])), "sentence": mentions["sentence"]}),
+        pa.table(
+            {
+                "paper": mentions["paper"],
+                "concept": number(pd.Index(mentions["group"])),
+                "sentence": mentions["sentence"],
+            }
+        ),
         pa.table({"concept": number(pd.Index(links[:, 0])), "broader": number(pd.Index(links[:, 1]))}),
     )
 
@@ -85,8 +101,8 @@ def _mentions(papers: pa.Table, settings: Settings) -> pd.DataFrame:
     return frame.fillna({"expansion": ""})
 
 
-def _grouped(mentions: pd.DataFrame, settings: Settings, decisions: list[Decision]) -> tuple[pd.DataFrame, pd.DataFrame, set[str]]:
-    """Mentions with their `key` and `group`; the distinct names; and the keys of ambiguous acronyms."""
+def group_mentions(papers: pa.Table, settings: Settings, decisions: list[Decision]) -> Grouped:
+    mentions = split_coordinations(mine_keyphrases(_mentions(papers, settings)))
     mentions = mentions.assign(name=mentions.groupby(["form", "expansion"]).ngroup())
     by_paper = mentions.assign(uses=mentions["type"].isin(CONCEPT_TYPES)).groupby(["name", "paper"])["uses"].any()
     names = mentions.groupby("name")[["form", "expansion"]].first()
@@ -98,7 +114,9 @@ def _grouped(mentions: pd.DataFrame, settings: Settings, decisions: list[Decisio
         from ideagraph_loaders.vocabulary.similarity import group_by_similarity
 
         # Spellings of one key share a concept under any rule, or a name would not tell its concept.
-        leaders = pd.Series(group_by_similarity(names["form"].tolist()), names.index).groupby(names["key"]).transform("first")
+        leaders = (
+            pd.Series(group_by_similarity(names["form"].tolist()), names.index).groupby(names["key"]).transform("first")
+        )
         groups = Groups([normalise(form) for form in names["form"]], leaders.tolist(), set())
     else:
         groups = group_names(names, medical=bool(mentions["type"].isin(["Drug", "Disease"]).any()))
@@ -108,7 +126,7 @@ def _grouped(mentions: pd.DataFrame, settings: Settings, decisions: list[Decisio
         group=pd.factorize(pd.Series(groups.group, dtype="str"))[0],
     )
     names["group"] = regroup(names, decisions)
-    return mentions.join(names[["key", "group"]], on="name", how="inner"), names, groups.ambiguous
+    return Grouped(mentions.join(names[["key", "group"]], on="name", how="inner"), names, groups.ambiguous)
 
 
 def _verdicts(mentions: pd.DataFrame, owner: pd.Series, settings: Settings) -> dict[int, bool]:
@@ -119,11 +137,21 @@ def _verdicts(mentions: pd.DataFrame, owner: pd.Series, settings: Settings) -> d
     return dict(zip(said.index, (said["mean"] > 0.5).tolist(), strict=True)) | listed
 
 
-def _broader(concepts: pd.DataFrame, mentions: pd.DataFrame, names: pd.DataFrame, owner: pd.Series) -> list[tuple[int, int]]:
+def _broader(
+    concepts: pd.DataFrame, mentions: pd.DataFrame, names: pd.DataFrame, owner: pd.Series
+) -> list[tuple[int, int]]:
     eligible = concepts.index[~concepts["vague"]]
     group_of = owner[owner.isin(eligible)].to_dict()
     examples = mentions[mentions["kind_of"].notna()].drop_duplicates(["paper", "group", "kind_of"])
-    examples = examples.assign(broader=[group_of.get(name_key(name), -1) for name in examples["kind_of"]], weight=1 + examples["vague"].notna())
-    stated = examples.groupby(["group", "broader"])["weight"].sum().rename("papers").reset_index().rename(columns={"group": "narrower"})
+    examples = examples.assign(
+        broader=[group_of.get(name_key(name), -1) for name in examples["kind_of"]], weight=1 + examples["vague"].notna()
+    )
+    stated = (
+        examples.groupby(["group", "broader"])["weight"]
+        .sum()
+        .rename("papers")
+        .reset_index()
+        .rename(columns={"group": "narrower"})
+    )
     stated = stated[(stated["papers"] >= 2) & (stated["broader"] >= 0) & (stated["narrower"] != stated["broader"])]
     return broader_links({group: [words] for group, words in concepts["words"].items()}, group_of, stated)

@@ -34,7 +34,9 @@ def conjuncts(form: str, uses: Counter[str]) -> list[str] | None:
     first, last = parts[0], parts[-1]
     shared_heads = [[[*part, *last[at:]] for part in parts[:-1]] + [last] for at in range(1, len(last))]
     shared_modifiers = [[first] + [[*first[:at], *part] for part in parts[1:]] for at in range(1, len(first))]
-    readings = [[" ".join(part).replace("- ", " ") for part in reading] for reading in (*shared_heads, *shared_modifiers, parts)]
+    readings = [
+        [" ".join(part).replace("- ", " ") for part in reading] for reading in (*shared_heads, *shared_modifiers, parts)
+    ]
 
     def rarest(reading: list[str]) -> int:
         return min(uses[name_key(part)] for part in reading)

@@ -70,7 +70,10 @@ def regroup(names: pd.DataFrame, decisions: list[Decision]) -> pd.Series:
             group, owner = group.mask(group.isin(merged), merged[0]), owner.mask(owner.isin(merged), merged[0])
         elif decision.action == "split":
             new = group.max() + 1
-            group, owner = group.mask(names["key"].isin(decision.keys), new), owner.mask(owner.index.isin(decision.keys), new)
+            group, owner = (
+                group.mask(names["key"].isin(decision.keys), new),
+                owner.mask(owner.index.isin(decision.keys), new),
+            )
     return group
 
 

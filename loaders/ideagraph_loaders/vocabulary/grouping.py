@@ -22,7 +22,16 @@ _WAYS = {"approach", "method", "methodology", "technique", "framework", "scheme"
 # These are empty only after a name that says the same: LSTM network, random forest classifier.
 _REDUNDANT = {"network", "classifier", "layer", "descriptor"}
 _ACTIVITY = re.compile(r".{3,}(?:ing|[ts]ion|sis|ment)$")
-_DOERS = [("ing", "er"), ("ing", ""), ("ction", "ctor"), ("ation", "ator"), ("ication", "ier"), ("ization", "izer"), ("ition", "izer"), ("sis", "zer")]
+_DOERS = [
+    ("ing", "er"),
+    ("ing", ""),
+    ("ction", "ctor"),
+    ("ation", "ator"),
+    ("ication", "ier"),
+    ("ization", "izer"),
+    ("ition", "izer"),
+    ("sis", "zer"),
+]
 
 
 @dataclass(frozen=True)
@@ -56,7 +65,11 @@ def group_names(names: pd.DataFrame, medical: bool) -> Groups:
 class _Rules:
     def __init__(self, uses: Counter[str], acronyms: Acronyms, medical: bool) -> None:
         self._uses, self._acronyms, self._medical = uses, acronyms, medical
-        self._damaged = {re.sub("ffi|f[ifl]", "", key): key for key, count in sorted(uses.items()) if count >= 5 and len(key) > 9 and re.search("f[ifl]", key)}
+        self._damaged = {
+            re.sub("ffi|f[ifl]", "", key): key
+            for key, count in sorted(uses.items())
+            if count >= 5 and len(key) > 9 and re.search("f[ifl]", key)
+        }
 
     def plainer(self, words: Words) -> Iterator[str]:
         key = words_key(words)

@@ -11,7 +11,9 @@ from ideagraph_loaders.vocabulary.names import Words, words_key
 _NEGATIONS = {"non", "un", "no", "not", "anti", "without"}
 
 
-def broader_links(names: dict[int, list[Words]], group_of: dict[str, int], stated: pd.DataFrame) -> list[tuple[int, int]]:
+def broader_links(
+    names: dict[int, list[Words]], group_of: dict[str, int], stated: pd.DataFrame
+) -> list[tuple[int, int]]:
     """Links from each concept to its nearest broader ones, without cycles.
 
     `names` has each concept's main wordings. `stated` counts the `papers` that give a `narrower`
@@ -25,7 +27,9 @@ def broader_links(names: dict[int, list[Words]], group_of: dict[str, int], state
     for component in list(nx.strongly_connected_components(graph)):
         if len(component) > 1:
             graph.remove_edges_from(list(graph.subgraph(component).edges))
-    for narrower, broader in stated.sort_values("papers", ascending=False, kind="stable")[["narrower", "broader"]].to_numpy().tolist():
+    for narrower, broader in (
+        stated.sort_values("papers", ascending=False, kind="stable")[["narrower", "broader"]].to_numpy().tolist()
+    ):
         graph.add_nodes_from([narrower, broader])
         if not nx.has_path(graph, broader, narrower):
             graph.add_edge(narrower, broader)
@@ -36,7 +40,7 @@ def _parts(words: Words) -> Iterator[Words]:
     """The shorter names that a name is a kind of, or is built from."""
     head_end = next((at for at, word in enumerate(words) if word in PREPOSITIONS and at), len(words))
     for start in range(len(words)):
-        if start and (words[start - 1] in _NEGATIONS or words[start - 1] in ("semi", "sub") and start < head_end - 2):
+        if start and (words[start - 1] in _NEGATIONS or (words[start - 1] in ("semi", "sub") and start < head_end - 2)):
             continue
         for end in range(start + 1, len(words) + 1):
             part = words[start:end]

@@ -38,16 +38,26 @@ def mine_keyphrases(mentions: pd.DataFrame) -> pd.DataFrame:
     )
     phrases = _judge(runs, spans)
     chosen = _longest(spans[spans["key"].isin(phrases)])
-    chosen["part"] = [" ".join(words[run][first:last]) for run, first, last in chosen[["run", "first", "last"]].to_numpy().tolist()]
+    chosen["part"] = [
+        " ".join(words[run][first:last]) for run, first, last in chosen[["run", "first", "last"]].to_numpy().tolist()
+    ]
     found = runs.merge(chosen[["run", "part"]], on="run")
     is_whole = found["part"] == found["text"]
-    found = found.assign(form=found["form"].where(is_whole, found["part"]), expansion=found["expansion"].where(is_whole, ""), type="Topic")
+    found = found.assign(
+        form=found["form"].where(is_whole, found["part"]),
+        expansion=found["expansion"].where(is_whole, ""),
+        type="Topic",
+    )
     return pd.concat([mentions[~is_run], found[mentions.columns]], ignore_index=True)
 
 
 def keyword_name(keyword: str) -> str:
     """A keyword or MeSH term as people say it: "*Diabetes Mellitus, Type 2/drug therapy" loses its marks."""
-    return re.sub(r"\s*/\s*\*?[a-z][a-z &,]+(?=/|$)", "", keyword).replace("*", "").strip() if keyword[0] in "*ABCDEFGHIJKLMNOPQRSTUVWXYZ" else keyword
+    return (
+        re.sub(r"\s*/\s*\*?[a-z][a-z &,]+(?=/|$)", "", keyword).replace("*", "").strip()
+        if keyword[0] in "*ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+        else keyword
+    )
 
 
 def _spans(keys: list[str], candidates: set[str]) -> Iterator[tuple[int, int, str, bool]]:
@@ -61,7 +71,9 @@ def _spans(keys: list[str], candidates: set[str]) -> Iterator[tuple[int, int, st
 def _judge(runs: pd.DataFrame, spans: pd.DataFrame) -> set[str]:
     short = {form: is_acronym(form) for form in runs["form"].unique()}
     runs = runs.assign(titled=runs["sentence"] == 0, short=runs["form"].map(short))
-    uses = runs[["run", "paper", "titled", "short"]].merge(spans.assign(single=spans["last"] - spans["first"] == 1), on="run")
+    uses = runs[["run", "paper", "titled", "short"]].merge(
+        spans.assign(single=spans["last"] - spans["first"] == 1), on="run"
+    )
     uses["short"] &= uses["final"] & (uses["first"] == 0)
     by_paper = uses.groupby(["key", "paper"])[["titled", "short"]].any().groupby("key").mean()
     by_use = uses.groupby("key")[["final", "single"]].mean()

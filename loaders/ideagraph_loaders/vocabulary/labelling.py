@@ -16,18 +16,31 @@ def label_groups(
     owned = names["key"].map(owner) == names["group"]
     names = names.assign(shown=names["form"].where(owned | (names["expansion"] == ""), names["expansion"]))
     # Titles are capitalised by style, so they do not vote on a spelling unless nothing else does.
-    votes = mentions.assign(vote=mentions["sentence"].ne(0).fillna(True) + 0.01).groupby(["name", "paper"])["vote"].max()
-    names = names.assign(votes=votes.groupby("name").sum(), shown_key=[name_key(form) for form in names["shown"].tolist()])
+    votes = (
+        mentions.assign(vote=mentions["sentence"].ne(0).fillna(True) + 0.01).groupby(["name", "paper"])["vote"].max()
+    )
+    names = names.assign(
+        votes=votes.groupby("name").sum(), shown_key=[name_key(form) for form in names["shown"].tolist()]
+    )
 
-    spellings = names.sort_values("papers", ascending=False, kind="stable").groupby(["group", "shown_key", "shown"], as_index=False)
+    spellings = names.sort_values("papers", ascending=False, kind="stable").groupby(
+        ["group", "shown_key", "shown"], as_index=False
+    )
     ranked = spellings.agg(papers=("papers", "sum"), votes=("votes", "sum"), words=("words", "first"))
-    ranked["rank"] = ranked["shown"].str.len() if longest else ranked.groupby(["group", "shown_key"])["papers"].transform("sum")
+    ranked["rank"] = (
+        ranked["shown"].str.len() if longest else ranked.groupby(["group", "shown_key"])["papers"].transform("sum")
+    )
     ranked["brevity"] = -ranked["shown_key"].str.len()
     ranked = ranked.sort_values(["rank", "brevity", "votes", "shown"], ascending=False, kind="stable")
     concepts = ranked.drop_duplicates("group").set_index("group")[["shown", "words"]].rename(columns={"shown": "name"})
 
     types = mentions[mentions["type"].isin(CONCEPT_TYPES)].groupby(["group", "type"]).size()
-    concepts["type"] = types.sort_values(ascending=False, kind="stable").reset_index().drop_duplicates("group").set_index("group")["type"]
+    concepts["type"] = (
+        types.sort_values(ascending=False, kind="stable")
+        .reset_index()
+        .drop_duplicates("group")
+        .set_index("group")["type"]
+    )
     concepts["aliases"] = _lists(names.sort_values(["papers", "form"], ascending=[False, True]), "form")
     concepts["id"] = pd.array([" ".join(normalise(name)) for name in concepts["name"].tolist()], dtype="str")
     clash = concepts.groupby("id").cumcount()

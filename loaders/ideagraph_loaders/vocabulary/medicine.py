@@ -15,6 +15,8 @@ from ideagraph_loaders.vocabulary.names import Words, name_key, normalise, words
 
 SYNONYMS = TRAINED / "mesh.json"
 
+_MOST_DISEASE_NAMES = 4
+
 SALTS = frozenset(
     """hydrochloride hcl dihydrochloride hydrobromide bromide sodium potassium calcium magnesium sulfate bisulfate
     maleate mesylate mesilate besylate besilate tartrate bitartrate succinate fumarate citrate acetate phosphate
@@ -31,10 +33,18 @@ _PANELS = frozenset(
         + ["uric acid", "fatty acid", "amino acid", "carbon dioxide"],
     )
 )
-_MEASURED_BEFORE = re.compile(r"\b(?:serum|plasma|blood|urinary|urine|fasting|total|circulating|endogenous|free|ldl|hdl|lipoprotein|elevated)\b")
-_MEASURED_AFTER = re.compile(r"^\W*(?:level|concentration|clearance|excretion|ratio|value|content|uptake|secretion|production|synthesis|metabolism|receptor|converting|reuptake|transporter|activity|antagonist|channel)")
-_GIVEN_BEFORE = re.compile(r"\b(?:oral|intravenous|inhaled|topical|transdermal|dose|doses|mg|received?|receiving|taking|treated|treatment|therapy|given|administration)\b")
-_GIVEN_AFTER = re.compile(r"^\W*(?:\d|therapy|treat|group|supplement|infusion|administ|tablet|dos[ei]|users?\b|use\b|versus|vs\b|monotherapy|injection)")
+_MEASURED_BEFORE = re.compile(
+    r"\b(?:serum|plasma|blood|urinary|urine|fasting|total|circulating|endogenous|free|ldl|hdl|lipoprotein|elevated)\b"
+)
+_MEASURED_AFTER = re.compile(
+    r"^\W*(?:level|concentration|clearance|excretion|ratio|value|content|uptake|secretion|production|synthesis|metabolism|receptor|converting|reuptake|transporter|activity|antagonist|channel)"
+)
+_GIVEN_BEFORE = re.compile(
+    r"\b(?:oral|intravenous|inhaled|topical|transdermal|dose|doses|mg|received?|receiving|taking|treated|treatment|therapy|given|administration)\b"
+)
+_GIVEN_AFTER = re.compile(
+    r"^\W*(?:\d|therapy|treat|group|supplement|infusion|administ|tablet|dos[ei]|users?\b|use\b|versus|vs\b|monotherapy|injection)"
+)
 
 
 @cache
@@ -46,22 +56,27 @@ def synonyms() -> dict[str, str]:
 def learn_synonyms(documents: Iterable[Labelled]) -> dict[str, str]:
     """Names that labelled texts always give one MeSH id, for the ids that have several.
 
-    Acronyms are left to each paper's own definition. MeSH also files narrower names under a broader
-    id ("acute pain" under pain), and those stay apart.
+    Acronyms are left to each paper's own definition. A narrower name under a broader id ("acute pain"
+    under pain) stays apart. Labellers also file whatever is nearest under a disease's id, so a
+    disease's name counts only if two texts use it, and an id that gathers many is a catch-all.
     """
-    ids: dict[Words, Counter[str]] = defaultdict(Counter)
+    ids: dict[tuple[str, Words], Counter[str]] = defaultdict(Counter)
     for document in documents:
-        for (start, end, _), mesh in zip(document.labels, document.ids, strict=False):
-            if len(form := document.text[start:end]) > 4 and not is_acronym(form):
-                ids[normalise(form)][mesh] += 1
-    names: dict[str, list[Words]] = defaultdict(list)
-    for words, counts in ids.items():
-        if len(counts) == 1 and re.fullmatch(r"[CD]\d+", mesh := next(iter(counts))):
-            names[mesh].append(words)
+        labels = zip(document.labels, document.ids, strict=False)
+        forms = ((document.text[start:end], kind, mesh) for (start, end, kind), mesh in labels)
+        found = {(normalise(form), kind, mesh) for form, kind, mesh in forms if len(form) > 4 and not is_acronym(form)}
+        for words, kind, mesh in found:
+            ids[kind, words][mesh] += 1
+    names: dict[tuple[str, str], list[Words]] = defaultdict(list)
+    for (kind, words), counts in ids.items():
+        [(mesh, texts), *others] = counts.items()
+        if not others and re.fullmatch(r"[CD]\d+", mesh) and (kind == "Drug" or texts > 1):
+            names[kind, mesh].append(words)
     table = {}
-    for mesh, group in names.items():
+    for (kind, mesh), group in names.items():
         plain = [name for name in group if not any(set(other) < set(name) for other in group)]
-        table |= {words_key(name): mesh for name in plain if len(plain) > 1}
+        if len(plain) > 1 and (kind == "Drug" or len(plain) <= _MOST_DISEASE_NAMES):
+            table |= dict.fromkeys(map(words_key, plain), mesh)
     return dict(sorted(table.items()))
 
 
