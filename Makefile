@@ -13,9 +13,14 @@ UV := .tools/bin/uv
 UV_VERSION := 0.14.0
 INSTALLED := .venv/installed
 COMPOSE := docker compose --env-file "$${IDEAGRAPH_HOME:-.ideagraph}/server.env" -f docker/compose.yaml
+DATA := "$$IDEAGRAPH_TEST_DATA"
+SCIERC := $(DATA)/entities/scierc
+CDR := $(DATA)/entities/bc5cdr/CDR
+BC5CDR := $(CDR)_TrainingSet.PubTator.txt $(CDR)_DevelopmentSet.PubTator.txt
+TRAINED := loaders/ideagraph_loaders/tagging/trained
 next = @printf '\nNext: %s\n' '$(1)' >&2
 
-.PHONY: help install demo load-dblp test test-wheel lock taggers demo-index docker-up docker-down
+.PHONY: help install demo load-dblp test lock bench taggers demo-index needs-data docker-up docker-down
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -55,6 +60,26 @@ lock: | $(UV) ## Pin the dependencies anew, for Linux and macOS
 	$(UV) pip compile pyproject.toml --group dev --universal --python-version 3.11 --quiet --no-header --no-annotate \
 		--output-file requirements.txt
 	$(call next,make test)
+
+bench: $(INSTALLED) needs-data ## Measure what docs/evaluation.md reports (about an hour on two cores)
+	for name in main_job tagging grouping vagueness; do $(BIN)/python bench/$$name.py || exit; done
+	$(call next,make test)
+
+taggers: $(INSTALLED) needs-data ## Train the two shipped taggers anew (about 50 minutes on two cores)
+	$(PLATFORM) tagger train $(SCIERC)/train.json --validation $(SCIERC)/dev.json --held-out $(SCIERC)/test.json \
+		--unlabelled $(DATA)/corpora/nlp.jsonl.xz --unlabelled $(DATA)/corpora/cv.jsonl.xz --out $(TRAINED)/cs.safetensors
+	$(PLATFORM) tagger train $(BC5CDR) --held-out $(CDR)_TestSet.PubTator.txt --out $(TRAINED)/biomed.safetensors
+	$(BIN)/python tools/mesh.py $(BC5CDR)
+	$(call next,make demo-index)
+
+demo-index: $(INSTALLED) needs-data ## Make the demo's concept index anew
+	$(PLATFORM) load --home .ideagraph-index $(DATA)/corpora/nlp.jsonl.xz --domain cs
+	$(PLATFORM) export --home .ideagraph-index platform/ideagraph/data/nlp-index.jsonl.xz --no-text --min-papers 2
+	$(PLATFORM) db down --home .ideagraph-index
+	$(call next,make demo)
+
+needs-data:
+	@test -d $(DATA)/corpora || { echo 'Set IDEAGRAPH_TEST_DATA: see docs/development.md.' >&2; exit 1; }
 
 docker-up: ## Start Neo4j in Docker, and make this workspace use it
 	docker/configure.sh

@@ -30,7 +30,7 @@ class Nodes:
 
 @dataclass(frozen=True)
 class Links:
-    """`table` has the ids of its `start` and `end`, and the properties; `key` names those that tell parallel links apart."""
+    """`table` has the ids of `start` and `end`, and properties. `key` names integers that tell parallel links apart."""
 
     start: str
     type: str
@@ -57,7 +57,9 @@ class Sync:
     def _nodes(self, nodes: Nodes) -> int:
         keys = [name for name in nodes.table.column_names if name != "label"]
         labels = nodes.table["label"].to_pylist() if nodes.labels else [None] * nodes.table.num_rows
-        wanted = dict(zip(nodes.table["id"].to_pylist(), zip(labels, _values(nodes.table, keys), strict=True), strict=True))
+        wanted = dict(
+            zip(nodes.table["id"].to_pylist(), zip(labels, _values(nodes.table, keys), strict=True), strict=True)
+        )
         stale, changed = [], []
         for batch in _batches(list(self._internal_ids(nodes.label).items()), NODE_BATCH):
             [found] = self._run("nodes_read", nodes=[node for _, node in batch], keys=keys, labels=list(nodes.labels))
@@ -97,7 +99,9 @@ class Sync:
             properties = (dict(zip(keys, values, strict=True)) for values in frame["values"])
             return list(zip(*(frame[name].tolist() for name in ids), properties, strict=True))
 
-        self._write("links_delete", found["link"][~found["link"].isin(both["link"])].tolist(), LINK_BATCH, settles=False)
+        self._write(
+            "links_delete", found["link"][~found["link"].isin(both["link"])].tolist(), LINK_BATCH, settles=False
+        )
         self._write("links_update", rows(changed, "link"), LINK_BATCH)
         self._write("links_create", rows(new, "start", "end"), LINK_BATCH, type=links.type)
         return len(changed) + len(new)
@@ -108,7 +112,9 @@ class Sync:
             [found] = self._run("links_read", nodes=batch, type=links.type, keys=keys)
             for name, column in columns.items():
                 column.extend(found[name])
-        frame = pd.DataFrame({name: pd.Series(column, dtype=object if name == "values" else "int64") for name, column in columns.items()})
+        frame = pd.DataFrame(
+            {name: pd.Series(column, dtype=object if name == "values" else "int64") for name, column in columns.items()}
+        )
         return frame[frame["end"].isin(self._internal_ids(links.end))].copy()
 
     def _internal_ids(self, label: str) -> pd.Series:

@@ -52,6 +52,39 @@ EMPTY_HEADS = _words("""
     baseline technology research based
 """)
 
+# What any field does, studies or measures. These words name a concept only beside one that is not listed.
+GENERAL_NOUNS = _words("""
+    ability accuracy acquisition activity adaptation aggregation alignment analysis annotation approximation aspect
+    assessment assignment association behavior calculation capability case categorization change characteristic
+    characterization class classification classifier collection combination comparison complication composition computation
+    computer computing concept condition configuration construction content context control criterion data dataset
+    decision decomposition definition description design detection determination development diagnosis difference
+    discovery disease disorder distribution domain dysfunction effect efficacy efficiency element engineering
+    enhancement environment error estimation evaluation event evidence example experiment exploration extension
+    extraction factor failure feature field filtering fitting form formation function fusion generalization generation
+    group grouping heuristic identification illness impact impairment implementation improvement inference information
+    initialization input integration interaction interface interpretation intervention investigation issue knowledge
+    labeling layer learner learning level management mapping matching material measure measurement metric minimization
+    mode modeling monitoring network normalization number object objective observation operation operator optimization
+    outcome output parameter part pattern performance phase phenomenon platform postprocessing practice prediction
+    preparation preprocessing principle process processing production program property quality question rate reaction
+    reasoning recognition reconstruction recovery reduction refinement relation relationship removal representation
+    resource response result review risk role routine rule safety sample sampling scenario science scoring search
+    selection service set sign software source space stage state step structure study support symptom syndrome
+    synthesis term test testing theory therapy toxicity training transfer transformation treatment trial type
+    understanding unit use validation value variable variant verification work
+""")
+GENERAL_MODIFIERS = JUDGEMENTS | _words("""
+    adaptive additional adverse analytical approximate artificial based bottom broad clinical combined commercial
+    compact complex comprehensive computational core direct down downstream driven dynamic empirical end experimental
+    explicit external formal free fully functional global hierarchical high higher human hybrid implicit incremental
+    independent individual integrated interactive intermediate internal iterative joint key large level life local low
+    main major manual mathematical multi multiple natural non numerical offline online open optimal parametric post
+    potential pre primary probabilistic purpose qualitative quantitative real scale second secondary semi serious
+    severe side single small specific statistical supervised systematic target theoretical three time to top two
+    underlying unsupervised up upstream weakly world
+""")
+
 _NOT_ADVERBS = _words("anomaly assembly family supply monopoly butterfly fly poly italy ally")
 _ADJECTIVE = re.compile(r".{2,}(?:ic|al|ive|ed|ous|ary|able|ible|ar|ent|ant|less|free|wise|aware|driven|ian)$")
 

@@ -16,7 +16,7 @@ _TEXT = ["title", "abstract", "authors", "references"]
 
 
 def write_index(path: Path, papers: pa.Table, vocabulary: Vocabulary, *, text: bool, min_papers: int) -> None:
-    """A concept's aliases and broader concepts are written once, with its first paper. The file's ending sets its compression."""
+    """The file's ending sets its compression. A concept's aliases and broader concepts come with its first paper."""
     mentions = vocabulary.mentions.to_pandas().drop_duplicates().sort_values(["paper", "concept", "sentence"])
     counts = mentions.groupby("concept")["paper"].nunique()
     kept = set(counts.index[counts >= min_papers])

@@ -22,7 +22,15 @@ from ideagraph_loaders.records import RECORDS, Filtered, Record, Rejected
 
 _HEAD = 8192
 _BATCH = 20_000
-_DAMAGE = (EOFError, OSError, UnicodeError, zipfile.BadZipFile, zlib.error, IsalError, lzma.LZMAError)
+_DAMAGE: tuple[type[Exception], ...] = (
+    EOFError,
+    OSError,
+    UnicodeError,
+    zipfile.BadZipFile,
+    zlib.error,
+    IsalError,
+    lzma.LZMAError,
+)
 
 Opener = Callable[[], IO[bytes]]
 

@@ -15,8 +15,14 @@ def validation_figures(name: str, model: Model, slice_: Slice, seed: int) -> pd.
     """How the slice's last year ranks as of the year before. It chose the epoch, so it flatters the model a little."""
     past = slice_.cut(slice_.until - 1)
     trial = make_trial(slice_, past.until, slice_.until, seed + 1, drop_unseen=True, most=5_000)
-    figures = {name: hits_figures(trial, model.scorer(past)), "popularity": hits_figures(trial, popularity(past)), "chance": CHANCE_HITS}
-    return pd.DataFrame([{"model": label, "year": slice_.until, "sets": len(trial.true)} | row for label, row in figures.items()]).round(1)
+    figures = {
+        name: hits_figures(trial, model.scorer(past)),
+        "popularity": hits_figures(trial, popularity(past)),
+        "chance": CHANCE_HITS,
+    }
+    return pd.DataFrame(
+        [{"model": label, "year": slice_.until, "sets": len(trial.true)} | row for label, row in figures.items()]
+    ).round(1)
 
 
 def csd_slice(slice_: Slice) -> Slice:
@@ -26,7 +32,9 @@ def csd_slice(slice_: Slice) -> Slice:
     return slice_.select(papers | ~papers.any(), methods | ~methods.any())
 
 
-def backtest_csd(models: Mapping[str, Callable[[], Model]], slice_: Slice, until: int, seeds: Sequence[int]) -> pd.DataFrame:
+def backtest_csd(
+    models: Mapping[str, Callable[[], Model]], slice_: Slice, until: int, seeds: Sequence[int]
+) -> pd.DataFrame:
     """Train to `until`, validate on the next year and test on the one after. Every figure is a mean over seeds."""
     slice_ = csd_slice(slice_)
     past = slice_.cut(until)
@@ -40,9 +48,18 @@ def backtest_csd(models: Mapping[str, Callable[[], Model]], slice_: Slice, until
             scorers[name] = model.scorer(past)
         scorers["popularity"] = popularity(past)
         for concepts, trial, tuning in ("seen", test.only_seen(), validation.only_seen()), ("all", test, validation):
-            figures = {name: hits_figures(trial, score) | f1_figures(trial, tuning, score) for name, score in scorers.items()}
-            about = {"protocol": "csd", "concepts": concepts, "sets": len(trial.true), "unseen %": 100 * (1 - trial.seen.mean())}
-            rows += [about | {"model": name} | row for name, row in (figures | {"chance": CHANCE_HITS | ALWAYS_YES}).items()]
+            figures = {
+                name: hits_figures(trial, score) | f1_figures(trial, tuning, score) for name, score in scorers.items()
+            }
+            about = {
+                "protocol": "csd",
+                "concepts": concepts,
+                "sets": len(trial.true),
+                "unseen %": 100 * (1 - trial.seen.mean()),
+            }
+            rows += [
+                about | {"model": name} | row for name, row in (figures | {"chance": CHANCE_HITS | ALWAYS_YES}).items()
+            ]
     grouped = pd.DataFrame(rows).groupby(["protocol", "concepts", "model", "sets"], sort=False)
     table = grouped.mean()
     table.insert(2, "spread", grouped["hits@10"].std(ddof=0))

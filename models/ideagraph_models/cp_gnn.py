@@ -14,7 +14,6 @@ It learns to tell real sets from copies with one member replaced. It departs fro
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
@@ -47,7 +46,9 @@ class Network(nn.Module):
         hidden = settings.hidden
         self.embed = nn.Linear(inputs, hidden)
         self.layers = nn.ModuleList(nn.Linear(hidden, hidden) for _ in range(settings.layers))
-        self.mlp = nn.Sequential(nn.Linear(2 * hidden + 1, 2 * hidden), nn.ReLU(), nn.Dropout(settings.dropout), nn.Linear(2 * hidden, 1))
+        self.mlp = nn.Sequential(
+            nn.Linear(2 * hidden + 1, 2 * hidden), nn.ReLU(), nn.Dropout(settings.dropout), nn.Linear(2 * hidden, 1)
+        )
 
     def states(self, snapshot: Snapshot) -> Tensor:
         states: Tensor = self.embed(snapshot.features)
@@ -71,11 +72,11 @@ class CpGnn:
     _network: Network
 
     def __init__(self, settings: CpGnnSettings, resources: Resources) -> None:
-        self.settings, self._resources = settings, resources
+        self.settings, self.resources = settings, resources
 
     def fit(self, slice_: Slice, seed: int) -> None:
         self._network = train_on_sets(
-            slice_, self._snapshot, lambda inputs: Network(inputs, self.settings), self.settings, seed, self._resources
+            slice_, self._snapshot, lambda inputs: Network(inputs, self.settings), self.settings, seed, self.resources
         )
 
     def scorer(self, slice_: Slice) -> Scorer:
@@ -86,8 +87,8 @@ class CpGnn:
 
     def load(self, folder: Path) -> None:
         weights = load_file(folder / "weights.safetensors")
-        self._network = Network(weights["embed.weight"].shape[1], self.settings).to(self._resources.device)
+        self._network = Network(weights["embed.weight"].shape[1], self.settings).to(self.resources.device)
         self._network.load_state_dict(weights)
 
     def _snapshot(self, slice_: Slice, concepts: Ints | None) -> Snapshot:
-        return take_snapshot(slice_, concepts, self.settings.encoder, self._resources)
+        return take_snapshot(slice_, concepts, self.settings.encoder, self.resources)

@@ -30,8 +30,10 @@ class Trial:
         return Trial(self.true[self.seen], self.false[np.repeat(self.seen, FALSE_SETS)], self.seen[self.seen])
 
 
-def make_trial(slice_: Slice, cutoff: int, year: int, seed: int, *, drop_unseen: bool = False, most: int | None = None) -> Trial:
-    """The sets of `year` that no paper up to `cutoff` contains. `drop_unseen` first takes unseen concepts out of them."""
+def make_trial(
+    slice_: Slice, cutoff: int, year: int, seed: int, *, drop_unseen: bool = False, most: int | None = None
+) -> Trial:
+    """The sets of `year` that no paper up to `cutoff` contains. `drop_unseen` first takes out unseen concepts."""
     past, random = slice_.cut(cutoff), np.random.default_rng(seed)
     known = past.counts > 0
     true = paper_sets(slice_, year, known if drop_unseen else None)
@@ -40,7 +42,10 @@ def make_trial(slice_: Slice, cutoff: int, year: int, seed: int, *, drop_unseen:
         true = true[np.sort(random.choice(len(true), most, replace=False))]
     seen = (known[true] | (true == PAD)).all(axis=1)
     if not seen.any():
-        raise ModelError(f"No paper of {year} newly combines concepts known by {cutoff}, so there is nothing to judge a model by. Load more papers, or cut at another year.")
+        raise ModelError(
+            f"No paper of {year} newly combines concepts known by {cutoff}, so there is nothing to judge a model by. "
+            "Load more papers, or cut at another year."
+        )
     return Trial(true, corrupt(true, np.flatnonzero(known), FALSE_SETS, random), seen)
 
 

@@ -40,4 +40,6 @@ class ConceptGraph:
         return summed
 
     def spread_with_torch(self, states: Tensor) -> Tensor:
-        return torch.zeros_like(states).index_add(0, self._targets, states.index_select(0, self._sources) * self._weights)
+        return torch.zeros_like(states).index_add(
+            0, self._targets, states.index_select(0, self._sources) * self._weights
+        )

@@ -25,6 +25,7 @@ class Model(Protocol):
 
     Settings: ClassVar[type]
     settings: Any
+    resources: Resources
 
     def __init__(self, settings: Any, resources: Resources) -> None: ...
 

@@ -5,7 +5,7 @@ nominated by a two-step walk over recent links. Larger sets grow from strong pai
 time, by the harmonic mean of their links. Memory grows with one block of rows, never with all pairs.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import combinations
 
 import numpy as np
@@ -23,11 +23,18 @@ _NOMINEES_PER_PROPOSAL = 5
 _LEAST_NOMINEES = 3_000
 _BLOCK = 512
 _NO_LINK = 0.01
+# The cosine of two names' text vectors from which they say the same: "deep learning" and "deep neural networks".
+NEAR_SYNONYMS = 0.6
+
+Vectors = Callable[[list[str]], Floats]
 
 
-def propose(slice_: Slice, scorer: Scorer, size: int, top: int) -> tuple[Ints, Floats]:
-    """At most `top` new sets of `size` concepts, the best first, and their scores."""
-    search = _Search(slice_, max(_NOMINEES_PER_PROPOSAL * top, _LEAST_NOMINEES))
+def propose(slice_: Slice, scorer: Scorer, size: int, top: int, vectors: Vectors | None = None) -> tuple[Ints, Floats]:
+    """At most `top` new sets of `size` concepts, the best first, and their scores.
+
+    With `vectors`, concepts whose names mean nearly the same never share a set.
+    """
+    search = _Search(slice_, max(_NOMINEES_PER_PROPOSAL * top, _LEAST_NOMINEES), vectors)
     sets = np.sort(search.active[search.pairs() if size == 2 else search.sets(size)], axis=1)
     if not len(sets):
         return sets, np.zeros(0, np.float32)
@@ -39,7 +46,7 @@ def propose(slice_: Slice, scorer: Scorer, size: int, top: int) -> tuple[Ints, F
 class _Search:
     """Works on the active concepts, by their place in `active`."""
 
-    def __init__(self, slice_: Slice, nominees: int) -> None:
+    def __init__(self, slice_: Slice, nominees: int, vectors: Vectors | None) -> None:
         eligible = np.flatnonzero(slice_.counts >= MIN_PAPERS)
         self.active = np.sort(eligible[np.argsort(-slice_.popularity()[eligible], kind="stable")[:MAX_ACTIVE]])
         self._nominees = nominees
@@ -48,6 +55,10 @@ class _Search:
         self._covered = sparse.csr_array(slice_.incidence @ slice_.ancestors[:, self.active])
         lineage = slice_.ancestors[self.active][:, self.active]
         self._related = sparse.csr_array(lineage + lineage.T)
+        if vectors and len(self.active):
+            units = vectors(slice_.concepts["name"].take(self.active).to_pylist())
+            alike = [sparse.csr_array(units[rows] @ units.T > NEAR_SYNONYMS) for rows in _blocks(len(units))]
+            self._related += sparse.vstack(alike, format="csr")
         is_problem = np.isin(np.asarray(slice_.concepts["type"]), ["Task", "Disease"])[self.active]
         self._is_problem = is_problem & ~is_problem.all()
 
@@ -67,7 +78,7 @@ class _Search:
         pairs = np.column_stack([upper.row, upper.col]).astype(np.int64)
         if not len(pairs):
             return np.zeros((0, size), np.int64)
-        fit = (self._related[upper.row, upper.col] == 0) & ~self._is_problem[pairs].all(axis=1)
+        fit = (self._related[upper.row, upper.col] == 0) & (self._is_problem[pairs].sum(axis=1) < 2)
         sets = _strongest([(pairs[fit], upper.data[fit])], 2, self._nominees)
         for grown in range(3, size + 1):
             found = [self._grow(sets[rows], new_only=grown == size) for rows in _blocks(len(sets))]
@@ -90,7 +101,7 @@ class _Search:
     def _may_join(self, bases: Ints) -> Mask:
         """For each base and concept: it is no member, nor a member's parent or child, nor a second problem."""
         related = sum(self._related[members].toarray() for members in bases.T)
-        return np.asarray((related == 0) & ~(self._is_problem[bases].any(axis=1)[:, None] & self._is_problem))
+        return np.asarray((related == 0) & ~np.outer(self._is_problem[bases].any(axis=1), self._is_problem))
 
 
 def _blocks(count: int) -> Iterator[Ints]:

@@ -23,7 +23,7 @@ def model_name(name: str) -> str:
 def make_model(name: str, settings: Mapping[str, Any], resources: Resources) -> Model:
     """An untrained model. A setting may be given as text."""
     model: type[Model] = resolve_name(MODELS[model_name(name)])
-    defaults = {field.name: field.default for field in fields(model.Settings)}
+    defaults: dict[str, Any] = {field.name: field.default for field in fields(model.Settings)}
     values = {}
     for key, value in settings.items():
         if key not in defaults:

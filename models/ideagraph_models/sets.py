@@ -11,8 +11,8 @@ PAD = -1
 TRAINING_SIZE = 4
 
 
-def pad(sets: Sequence[Sequence[int]] | Sequence[Ints]) -> Ints:
-    matrix = np.full((len(sets), max(map(len, sets), default=2)), PAD, dtype=np.int64)
+def pad(sets: Sequence[Sequence[int] | Ints]) -> Ints:
+    matrix = np.full((len(sets), max((len(members) for members in sets), default=2)), PAD, dtype=np.int64)
     for row, members in enumerate(sets):
         matrix[row, : len(members)] = members
     return matrix
@@ -23,7 +23,7 @@ def paper_sets(slice_: Slice, year: int, among: Mask | None = None) -> Ints:
     rows = slice_.incidence[slice_.years == year]
     members = np.split(rows.indices, rows.indptr[1:-1])
     found = {tuple(sorted((row if among is None else row[among[row]]).tolist())) for row in members}
-    return pad(sorted(row for row in found if 2 <= len(row) <= MAX_CONCEPTS))
+    return pad([row for row in sorted(found) if 2 <= len(row) <= MAX_CONCEPTS])
 
 
 def contained(sets: Ints, incidence: sparse.csr_array) -> Mask:
@@ -52,7 +52,7 @@ def split_sets(sets: Ints, random: np.random.Generator) -> Ints:
 
 
 def corrupt(sets: Ints, pool: Ints, copies: int, random: np.random.Generator) -> Ints:
-    """`copies` false sets for each set, in its order: one member is replaced by a concept drawn uniformly from `pool`."""
+    """`copies` false sets for each set, in its order: one member is replaced by a uniform draw from `pool`."""
     true = np.repeat(sets, copies, axis=0)
     drawn = random.choice(pool, len(true))
     for _ in range(100):

@@ -67,7 +67,10 @@ class Slice:
         """Concepts by concepts, with a one from each to itself and to all that are broader."""
         size = self.concepts.num_rows
         ends = np.asarray(self.broader["concept"]), np.asarray(self.broader["broader"])
-        return sparse.csr_array(sparse.csr_array((np.ones(len(ends[0]), np.float32), ends), (size, size)) + sparse.eye_array(size, dtype=np.float32)).sign()
+        return sparse.csr_array(
+            sparse.csr_array((np.ones(len(ends[0]), np.float32), ends), (size, size))
+            + sparse.eye_array(size, dtype=np.float32)
+        ).sign()
 
     def cut(self, year: int) -> "Slice":
         """The slice as of an earlier year. Concepts keep their rows, so some may have no paper."""
@@ -83,7 +86,9 @@ class Slice:
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for name in _TABLES:
-            pq.write_table(getattr(self, name).replace_schema_metadata({"until": str(self.until)}), folder / f"{name}.parquet")
+            pq.write_table(
+                getattr(self, name).replace_schema_metadata({"until": str(self.until)}), folder / f"{name}.parquet"
+            )
 
     @classmethod
     def load(cls, folder: Path) -> "Slice":
@@ -92,4 +97,4 @@ class Slice:
 
     def _weights(self, decay: float) -> Floats:
         # The floor keeps a very old link from rounding to no link.
-        return np.maximum(decay ** (self.until - self.years), 1e-9).astype(np.float32)
+        return np.asarray(np.maximum(decay ** (self.until - self.years), 1e-9), dtype=np.float32)

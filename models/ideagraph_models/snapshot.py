@@ -64,4 +64,8 @@ def take_snapshot(slice_: Slice, concepts: Ints | None, encoder: str, resources:
     features = np.column_stack([text * _TEXT_SCALE, np.log(np.column_stack(counts) + 0.05) / 2, is_problem])
     nodes = np.full(slice_.concepts.num_rows + 1, PAD)
     nodes[concepts] = np.arange(len(concepts))
-    return Snapshot(torch.from_numpy(features.astype(np.float32)).to(resources.device), ConceptGraph(links.sqrt(), resources.device), nodes)
+    return Snapshot(
+        torch.from_numpy(features.astype(np.float32)).to(resources.device),
+        ConceptGraph(links.sqrt(), resources.device),
+        nodes,
+    )

@@ -40,7 +40,7 @@ def save_training(folder: Path, model: Model, training: Training) -> Path:
 def load_training(folder: Path, name: str | None, resources: Resources) -> tuple[Model, Training]:
     """The named model's latest training, or the last trained."""
     if not (found := _trainings(folder, name and model_name(name))):
-        raise ModelError(f"{name or 'No model'} has {'not ' * bool(name)}been trained in this workspace. Run: platform train {name or ''}".strip())
+        raise ModelError(f"This workspace has no trained {name or 'model'}. Run: platform train {name or ''}".strip())
     described = json.loads((found[-1] / "training.json").read_text())
     if described.pop("format") > FORMAT:
         raise ModelError(f"{found[-1]} was saved by a newer Ideagraph. Upgrade to open it.")

@@ -17,7 +17,9 @@ _MAX_PIECES = 96
 _BATCH_PIECES = 2_048
 
 
-def text_vectors(texts: Sequence[str], encoder: str = ENCODER, device: str = "cpu", cache: Path | None = None) -> Floats:
+def text_vectors(
+    texts: Sequence[str], encoder: str = ENCODER, device: str = "cpu", cache: Path | None = None
+) -> Floats:
     """One unit vector for each of one or more texts: the mean of its pieces' states, rounded to half precision."""
     file = cache / f"vectors-{hashlib.sha256(encoder.encode()).hexdigest()[:12]}.sqlite" if cache else ":memory:"
     with closing(sqlite3.connect(file)) as store, store:
@@ -42,7 +44,7 @@ def _encode(texts: list[str], encoder: str, device: str) -> dict[str, bytes]:
     except (OSError, ValueError) as error:
         raise ModelError(f"The encoder {encoder} cannot be loaded: {str(error).splitlines()[0]}") from error
     pieces = dict(zip(texts, tokenizer(texts, truncation=True, max_length=_MAX_PIECES)["input_ids"], strict=True))
-    vectors = {}
+    vectors: dict[str, bytes] = {}
     # Texts of one length go together, so that no work is spent on padding.
     for length, group in groupby(sorted(texts, key=lambda text: len(pieces[text])), lambda text: len(pieces[text])):
         alike, size = list(group), _BATCH_PIECES // length

@@ -42,7 +42,9 @@ class Corpus:
         about = json.dumps({"format": FORMAT, "id": self.id, "settings": asdict(self.settings)})
         partial = file.with_suffix(".partial")
         with partial.open("wb") as stream:
-            pq.write_table(self.records.replace_schema_metadata({"ideagraph": about}), stream, 50_000, compression="zstd")
+            pq.write_table(
+                self.records.replace_schema_metadata({"ideagraph": about}), stream, 50_000, compression="zstd"
+            )
             stream.flush()
             os.fsync(stream.fileno())
         partial.replace(file)

@@ -20,7 +20,9 @@ def decide(workspace: Workspace, action: str, names: Sequence[str]) -> pd.DataFr
         corpus = Corpus.open(workspace.corpus_file)
         check_owner(database, store, corpus)
         concepts = [find_concept(database, name) for name in names]
-        decision = Decision(action, tuple(_as_written(name, concept) for name, concept in zip(names, concepts, strict=True)))
+        decision = Decision(
+            action, tuple(_as_written(name, concept) for name, concept in zip(names, concepts, strict=True))
+        )
         _check(decision, concepts)
         derived = derive(corpus, [*read_decisions(workspace.curation_file), decision])
         partial = workspace.curation_file.with_suffix(".partial")
@@ -33,14 +35,20 @@ def decide(workspace: Workspace, action: str, names: Sequence[str]) -> pd.DataFr
 
 def _as_written(name: str, concept: dict[str, str]) -> str:
     """The name in the corpus's own letter case, on which its key may depend."""
-    return name if name_key(name) in concept["keys"] else next((alias for alias in concept["aliases"] if alias.lower() == name.lower()), concept["name"])
+    return (
+        name
+        if name_key(name) in concept["keys"]
+        else next((alias for alias in concept["aliases"] if alias.lower() == name.lower()), concept["name"])
+    )
 
 
 def _check(decision: Decision, concepts: list[dict[str, str]]) -> None:
     if decision.action == "merge" and len({concept["id"] for concept in concepts}) < 2:
         raise UsageError(f"These names are one concept already: {concepts[0]['name']}.")
-    if decision.action == "split" and all(set(map(name_key, concept["aliases"])) <= set(decision.keys) for concept in concepts):
-        raise UsageError(f"{concepts[0]['name']} has no other name to split from: its spellings differ only in case, number or hyphens.")
+    if decision.action == "split" and all(
+        set(map(name_key, concept["aliases"])) <= set(decision.keys) for concept in concepts
+    ):
+        raise UsageError(f"{concepts[0]['name']} has no other name to split from, only other spellings.")
 
 
 def _describe(database: Database, name: str) -> dict[str, object]:

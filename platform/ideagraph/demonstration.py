@@ -17,6 +17,8 @@ INDEX = Path(__file__).parent / "data" / "nlp-index.jsonl.xz"
 
 def run_demo(workspace: Workspace, device: str = "auto") -> pd.DataFrame:
     """Load, train and predict. Returns the validation figures."""
-    log.info("The demo's papers are the ACL Anthology's (aclanthology.org; CC BY 4.0, and CC BY-NC-SA 3.0 before 2016).")
+    log.info(
+        "The demo's papers are the ACL Anthology's (aclanthology.org; CC BY 4.0, and CC BY-NC-SA 3.0 before 2016)."
+    )
     load(workspace, [INDEX], Filter(), Choices())
     return train(workspace, device=device)

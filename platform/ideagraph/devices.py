@@ -13,6 +13,6 @@ def choose_device(wanted: str) -> str:
 
     if wanted == "auto":
         return "cuda" if torch.cuda.is_available() else "cpu"
-    if not {"cuda": torch.cuda.is_available, "mps": torch.backends.mps.is_available}.get(wanted, bool)():
+    if not (torch.cuda.is_available() if wanted == "cuda" else wanted == "mps" and torch.backends.mps.is_available()):
         raise UsageError(f"torch finds no {wanted} device on this machine. Use --device cpu.")
     return wanted

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from difflib import get_close_matches
+from itertools import combinations
 from typing import Any
 
 import pandas as pd
@@ -42,22 +43,27 @@ def ideas(
             raise UsageError(f"No paper in the graph is by {author!r}.")
         if not database.read("counts")[0]["runs"]:
             raise UsageError("There are no hypotheses yet. Run: platform train")
-        rows = database.read("ideas", run=run, kind=kind, status=status, about=concept["id"], author=author and author_id(author))
+        rows = database.read(
+            "ideas", run=run, kind=kind, status=status, about=concept["id"], author=author and author_id(author)
+        )
     return pd.DataFrame(thin(rows, top, concept["name"]) if varied else rows[:top], columns=IDEA_COLUMNS, dtype=object)
 
 
 def thin(rows: list[Row], top: int, exempt: str | None = None) -> list[Row]:
-    """`top` of some ranked ideas, skipping those that would repeat a concept too often, or a pair of concepts."""
+    """`top` of some ranked ideas, skipping those that repeat a concept too often or a pair of concepts at all."""
     chosen: dict[int, Row] = {}
     uses: Counter[str] = Counter()
+    pairs: set[tuple[str, str]] = set()
     most = MOST_PER_CONCEPT * -(-top // 20)
     for slack in (0, 1, 2, 4, 8, len(rows)):
         for row in rows:
-            concepts = set(row["concepts"]) - {exempt}
-            if len(chosen) < top and row["rank"] not in chosen and all(uses[name] < most + slack for name in concepts):
-                if slack or top > 100 or all(len(concepts & set(other["concepts"])) < max(len(concepts) - 1, 2) for other in chosen.values()):
-                    chosen[row["rank"]] = row
-                    uses.update(concepts)
+            concepts = sorted(set(row["concepts"]) - {exempt})
+            fresh = all(uses[name] < most + slack for name in concepts)
+            fresh = fresh and (slack > 0 or pairs.isdisjoint(combinations(concepts, 2)))
+            if fresh and len(chosen) < top and row["rank"] not in chosen:
+                chosen[row["rank"]] = row
+                uses.update(concepts)
+                pairs.update(combinations(concepts, 2))
     return [chosen[rank] for rank in sorted(chosen)]
 
 
@@ -67,7 +73,9 @@ def find_concept(database: Database, name: str) -> Row:
         return found[0]
     names = {known.casefold(): known for known in database.read("concept_names")[0]["names"]}
     close = "; ".join(names[known] for known in get_close_matches(name.casefold(), names, cutoff=0.7))
-    raise UsageError(f"No concept is called {name!r}. " + (f"Did you mean: {close}?" if close else "Try `platform concepts search`."))
+    raise UsageError(
+        f"No concept is called {name!r}. " + (f"Did you mean: {close}?" if close else "Try `platform concepts search`.")
+    )
 
 
 def search_concepts(workspace: Workspace, text: str, top: int = 20) -> pd.DataFrame:
@@ -82,7 +90,9 @@ def query(workspace: Workspace, text: str, parameters: Mapping[str, Any] | None 
     if named := named_queries().get(text.strip().lower().replace("_", "-")):
         if parameters.keys() != named.examples.keys():
             wanted = " ".join(f'--param {key}="{value}"' for key, value in named.examples.items())
-            raise UsageError(f"The query {named.name} takes {f'this, for example: {wanted}' if wanted else 'no parameters.'}")
+            raise UsageError(
+                f"The query {named.name} takes {f'this, for example: {wanted}' if wanted else 'no parameters.'}"
+            )
         text = named.text
     elif len(text.split()) == 1 and "(" not in text:
         raise UsageError(f"There is no query named {text!r}. Choose from {', '.join(named_queries())}.")

@@ -24,6 +24,7 @@ from ideagraph_models.proposing import MAX_SIZE, MAX_TOP, MIN_PAPERS, propose
 from ideagraph_models.registry import DEFAULT, make_model, model_name
 from ideagraph_models.slice import Slice
 from ideagraph_models.storage import Training, load_training, save_training
+from ideagraph_models.text import text_vectors
 from ideagraph_models.years import last_complete_year
 
 log = logging.getLogger(__name__)
@@ -111,7 +112,9 @@ def backtest(
     log.info("Training to %d, validating on %d and testing on %d, with %d seeds.", until, until + 1, until + 2, seeds)
     with progress("Back-testing") as bar:
         resources = Resources(choose_device(device), workspace.cache, bar.advance)
-        models = {name: partial(make_model, name, settings or {}, resources) for name in map(model_name, names or [DEFAULT])}
+        models = {
+            name: partial(make_model, name, settings or {}, resources) for name in map(model_name, names or [DEFAULT])
+        }
         return backtest_csd(models, slice_, until, range(seeds))
 
 
@@ -121,9 +124,13 @@ def _kind(size: int) -> str:
 
 def _write_run(database: Database, model: Model, training: Training, slice_: Slice, size: int, top: int) -> str:
     with progress("Searching for new sets"):
-        sets, scores = propose(slice_, model.scorer(slice_), size, top)
+        vectors = partial(text_vectors, device=model.resources.device, cache=model.resources.cache)
+        sets, scores = propose(slice_, model.scorer(slice_), size, top, vectors)
     if not len(sets):
-        raise UsageError(f"No new set of {size} linked concepts, each with {MIN_PAPERS} papers or more, was found. Load more papers, or predict another --size.")
+        raise UsageError(
+            f"No new set of {size} linked concepts, each with {MIN_PAPERS} papers or more, was found. "
+            "Load more papers, or predict another --size."
+        )
     ids, now = slice_.concepts["id"].to_pylist(), datetime.now(UTC)
     name = f"r-{now:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
     run = asdict(training) | {"id": name, "created": now.isoformat(timespec="microseconds")}

@@ -27,7 +27,12 @@ def health_report(papers: pa.Table, vocabulary: Vocabulary) -> None:
     has_abstract = np.asarray(papers["abstract"].is_valid())
 
     log.info("Papers per year: %s", ", ".join(f"{year}: {years[year]:,}" for year in sorted(years)) or "none is dated")
-    log.info("%s papers, %.0f%% with an abstract, %.1f usable concepts per paper.", f"{count:,}", 100 * has_abstract.mean(), usable)
+    log.info(
+        "%s papers, %.0f%% with an abstract, %.1f usable concepts per paper.",
+        f"{count:,}",
+        100 * has_abstract.mean(),
+        usable,
+    )
     if undated := count - years.total():
         log.warning("%s papers have no year, so no model sees them.", f"{undated:,}")
     if years and (complete := last_complete_year(years)) < max(years):
@@ -35,7 +40,12 @@ def health_report(papers: pa.Table, vocabulary: Vocabulary) -> None:
     if years.total() < LEAST_PAPERS:
         log.warning("This corpus is too small to forecast from: aim for %s dated papers or more.", f"{LEAST_PAPERS:,}")
     if (full := sum(size >= LEAST_PER_YEAR for size in years.values())) < LEAST_YEARS:
-        log.warning("This corpus is too short to forecast from: %d years have %d papers or more, and %d are needed.", full, LEAST_PER_YEAR, LEAST_YEARS)
+        log.warning(
+            "This corpus is too short to forecast from: %d years have %d papers or more, and %d are needed.",
+            full,
+            LEAST_PER_YEAR,
+            LEAST_YEARS,
+        )
     if np.mean(has_abstract | (np.asarray(papers["tagger"]) == GIVEN)) < 0.5:
         log.warning("Most papers have no abstract, and titles name few concepts. Export them with abstracts.")
     elif usable < LEAST_CONCEPTS:

@@ -49,7 +49,7 @@ def settle(database: Database, new_run: Row | None = None) -> None:
     """
 
     def work(run: Run) -> None:
-        if runs := run("proposals") + [new_run] * bool(new_run):
+        if runs := run("proposals") + ([new_run] if new_run else []):
             Sync(run).apply(_parts(runs, _members(run, runs), _covered(run)))
 
     database.transaction(work, write=True)
@@ -73,7 +73,9 @@ def _parts(runs: list[Row], named: dict[str, _Member], covered: int) -> list[Nod
     ideas: dict[tuple[str, frozenset[_Member]], list[Row]] = defaultdict(list)
     for one in runs:
         for proposal in one["proposals"]:
-            ideas[proposal["kind"], frozenset(named[name] for name in proposal["members"])].append(proposal | {"run": one["run"]})
+            ideas[proposal["kind"], frozenset(named[name] for name in proposal["members"])].append(
+                proposal | {"run": one["run"]}
+            )
 
     hypotheses: list[Row] = []
     links: dict[str, list[Row]] = defaultdict(list)
@@ -87,9 +89,25 @@ def _parts(runs: list[Row], named: dict[str, _Member], covered: int) -> list[Nod
         as_of, horizon = shown["run"]["until"], shown["run"]["horizon"]
         statement = " + ".join(sorted((member.name for member in members), key=str.casefold))
         dismissed = any(proposal["dismissed"] for proposal in proposals)
-        hypotheses.append(shown | {"id": ids[0], "aliases": ids[1:], "statement": statement, "as_of": as_of, "horizon": horizon, "dismissed": dismissed})
-        confirming = {paper for one in proposals if one["status"] == "confirmed" for paper in _within(together, one["run"])}
-        ends = {"COMBINES": {member.id for member in members if member.present}, "SUPPORTED_BY": _evidence(members, as_of), "CONFIRMED_BY": confirming}
+        hypotheses.append(
+            shown
+            | {
+                "id": ids[0],
+                "aliases": ids[1:],
+                "statement": statement,
+                "as_of": as_of,
+                "horizon": horizon,
+                "dismissed": dismissed,
+            }
+        )
+        confirming = {
+            paper for one in proposals if one["status"] == "confirmed" for paper in _within(together, one["run"])
+        }
+        ends = {
+            "COMBINES": {member.id for member in members if member.present},
+            "SUPPORTED_BY": _evidence(members, as_of),
+            "CONFIRMED_BY": confirming,
+        }
         for name, found in ends.items():
             links[name] += [{"start": ids[0], "end": end} for end in found]
 

@@ -19,7 +19,12 @@ def status(workspace: Workspace, *, start: bool = False) -> dict[str, Any]:
         return described
     with workspace.connect() as (database, _):
         address = database.address
-        where = {"running": True, "bolt_url": address.bolt_url, "http_url": address.http_url, "username": address.username}
+        where = {
+            "running": True,
+            "bolt_url": address.bolt_url,
+            "http_url": address.http_url,
+            "username": address.username,
+        }
         return described | where | database.read("counts")[0]
 
 

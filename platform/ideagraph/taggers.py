@@ -1,10 +1,9 @@
 """Trains and scores span taggers."""
 
+import random
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-import numpy as np
 
 from ideagraph.devices import choose_device
 from ideagraph_loaders.filters import Filter
@@ -20,30 +19,35 @@ UNLABELLED = 4_000
 def train_tagger(
     target: Path,
     labelled: Sequence[Path],
-    held_out: Sequence[Path],
-    unlabelled: Sequence[Path] = (),
     *,
+    validation: Path | None = None,
+    held_out: Sequence[Path] = (),
+    unlabelled: Sequence[Path] = (),
     device: str = "auto",
 ) -> None:
-    """Train on labelled files. With `unlabelled` corpora a larger teacher learns first, and labels a sample of them.
+    """Train on labelled files, of which the last tenth validates unless a file is given for that.
 
-    `held_out` files are never learnt from: their abstracts are dropped from that sample too.
+    With `unlabelled` corpora a larger teacher learns first, and labels a sample of them for the
+    tagger. Abstracts that are also in the validation or `held_out` files stay out of that sample.
     """
     from ideagraph_loaders.tagging.training import ALONE, STUDENT, TEACHER, teach, train_network
 
     device = choose_device(device)
     lessons, tests = ([one for file in files for one in read_labelled(file)] for files in (labelled, held_out))
+    cut = len(lessons) - len(lessons) // 10
+    lessons, checks = (lessons, read_labelled(validation)) if validation else (lessons[:cut], lessons[cut:])
     target.parent.mkdir(parents=True, exist_ok=True)
     if not unlabelled:
-        train_network(ALONE, lessons, target, device)
+        train_network(ALONE, lessons, checks, target, device)
         return
     tables = (read_file(file, Filter(needs_abstract=True)).records for file in unlabelled)
     texts = [paper_text(**paper) for table in tables for paper in table.select(["title", "abstract"]).to_pylist()]
-    sample = [texts[at] for at in np.random.default_rng(0).permutation(len(texts))[: 2 * UNLABELLED]]
+    random.Random(0).shuffle(texts)
+    sample = unlike(texts[: 2 * UNLABELLED], checks + tests)[:UNLABELLED]
     with TemporaryDirectory() as folder:
         teacher = Path(folder, "teacher.safetensors")
-        train_network(TEACHER, lessons, teacher, device)
-        train_network(STUDENT, lessons, target, device, teach(teacher, unlike(sample, tests)[:UNLABELLED], device))
+        train_network(TEACHER, lessons, checks, teacher, device)
+        train_network(STUDENT, lessons, checks, target, device, teach(teacher, sample, device))
 
 
 def score_tagger(file: Path, domain: str = "cs", tagger: str | None = None, device: str = "auto") -> dict[str, float]:

@@ -65,7 +65,9 @@ class Workspace:
             if store is None and not self.corpus_file.exists():
                 raise empty
             if store is None or store.loading:
-                raise UsageError("The graph is not whole: a load is running or was interrupted. To finish it, run: platform load")
+                raise UsageError(
+                    "The graph is not whole: a load is running or was interrupted. To finish it, run: platform load"
+                )
             yield database
 
     @contextmanager

@@ -1,6 +1,6 @@
 // The relationships of one type that leave some nodes
+// A second MATCH would let a plan made on an empty graph scan every relationship for each node.
 UNWIND $nodes AS node
 MATCH (a) WHERE id(a) = node
-MATCH (a)-[r]->(b) WHERE type(r) = $type
-RETURN collect(id(r)) AS link, collect(node) AS start, collect(id(b)) AS end,
-       collect([key IN $keys | r[key]]) AS values
+UNWIND [(a)-[r]->(b) WHERE type(r) = $type | [id(r), id(b), [key IN $keys | r[key]]]] AS row
+RETURN collect(row[0]) AS link, collect(node) AS start, collect(row[1]) AS end, collect(row[2]) AS values

@@ -50,11 +50,11 @@ def _assemble(jars: list[list[str]], folder: Path) -> None:
 
 def fetch_jar(coordinates: str, sha256: str, folder: Path, repository: str | None = None) -> Path:
     """Download one jar, unless `folder` has it whole. `repository` is Maven Central by default."""
-    import jgo
+    from jgo.constants import MAVEN_CENTRAL_URL
     from jgo.maven import MavenContext
 
     group, name, version, *classifier = coordinates.split(":")
-    remotes = {"central": repository or jgo.MAVEN_CENTRAL_URL}
+    remotes = {"central": repository or MAVEN_CENTRAL_URL}
     context = MavenContext(repo_cache=folder, remote_repos=remotes, timeout=60)
     artifact = context.project(group, name).at_version(version).artifact(classifier="".join(classifier))
     # A download that was cut off stays in jgo's cache, so a wrong sum gets one more try.

@@ -5,6 +5,11 @@ from typing import Any
 
 from ideagraph_loaders.records import MAX_NAME
 
+# MeSH headings that say who was studied, not what about.
+_CHECK_TAGS = {
+    *("Humans", "Animals", "Male", "Female", "Mice", "Rats", "Infant", "Infant, Newborn", "Child", "Child, Preschool"),
+    *("Adolescent", "Young Adult", "Adult", "Middle Aged", "Aged", "Aged, 80 and over"),
+}
 _NO_YEAR = {"0", "n.d.", "na", "n/a", "nan", "none", "null", "unknown", "-"}
 
 
@@ -31,6 +36,12 @@ def as_list(value: Any, field: str) -> list[str]:
     items = value if isinstance(value, list) else (as_text(value, field) or "").split(";")
     names = (as_name(item, f"an entry of {field}") for item in items)
     return list(dict.fromkeys(filter(None, names)))
+
+
+def as_mesh(value: Any) -> list[str]:
+    """MeSH headings as people say them: "*Rhinitis, Allergic/drug therapy" is "Allergic Rhinitis"."""
+    headings = (heading.split("/")[0].strip("* ") for heading in as_list(value, "mesh"))
+    return [" ".join(reversed(heading.split(", "))) for heading in headings if heading and heading not in _CHECK_TAGS]
 
 
 def as_year(value: Any) -> int | None:

@@ -10,7 +10,7 @@ from typing import IO, Any
 import jiter
 
 from ideagraph_loaders.filters import Filter
-from ideagraph_loaders.formats.fields import as_list, as_name, as_text, as_year
+from ideagraph_loaders.formats.fields import as_list, as_mesh, as_name, as_text, as_year
 from ideagraph_loaders.records import CONCEPT_TYPES, GIVEN, Filtered, Record, Rejected
 
 DESCRIPTION = "JSON lines (AMiner's DBLP V10, or a concept index)"
@@ -71,7 +71,7 @@ def _record(fields: dict[str, Any], wanted: Filter) -> Record | Filtered:
         url=as_text(fields.get("url"), "url") or link,
         authors=as_list(fields.get("authors"), "authors"),
         references=as_list(fields.get("references"), "references"),
-        keywords=as_list(fields.get("keywords"), "keywords") + as_list(fields.get("mesh"), "mesh"),
+        keywords=as_list(fields.get("keywords"), "keywords") + as_mesh(fields.get("mesh")),
         tagger=None if concepts is None else GIVEN,
         mentions=list(_mentions(concepts or [])),
     )

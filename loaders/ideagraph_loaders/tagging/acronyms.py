@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 _BRACKETED = re.compile(r"[(\[]\s*([^\W_][\w\-/+&.]{1,11})\s*(?:[)\]]|[,;])")
 _REVERSED = re.compile(r"(?<![\w-])([^\W_][\w\-/+&]{1,11})\s*\(\s*([^()]{6,120}?)\s*\)")
+_TO = re.compile(r"(?<=[a-zA-Z]{3})2(?=[a-zA-Z]{3})")
 _MINOR = frozenset("of and for the in on to with from a an by via".split())
 
 
@@ -19,10 +20,9 @@ class Definition:
 
 
 def is_acronym(word: str) -> bool:
-    """Two capitals or more, or one after the first character: SVM, BiLSTM, word2Vec, kNN."""
-    return (
-        2 <= len(word) <= 12 and " " not in word and word[1:] != word[1:].lower() and len(word.strip("0123456789")) > 1
-    )
+    """A capital after the first character, or a 2 for "to": SVM, BiLSTM, kNN, seq2seq."""
+    is_marked = word[1:] != word[1:].lower() or bool(_TO.search(word))
+    return is_marked and len(word) <= 12 and " " not in word and len(word.strip("0123456789")) > 1
 
 
 def singular(acronym: str) -> str:
@@ -53,7 +53,7 @@ def definitions(text: str) -> dict[str, Definition]:
 
 def _long_form(acronym: str, clause: str) -> str | None:
     """The end of a clause that spells an acronym: by initials if it can, or else by letters in order."""
-    letters = [char for char in acronym.lower() if char.isalnum()]
+    letters = [char for char in _TO.sub("", acronym).lower() if char.isalnum()]
     starts = [match.start() for match in re.finditer(r"[^\W_]+", clause)][-min(len(letters) + 5, len(letters) * 2) :]
     endings = [clause[start:] for start in reversed(starts) if clause[start].lower() == letters[0]]
     endings = [

@@ -2,6 +2,8 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from ideagraph_loaders.cleaning import Cleaned
@@ -22,10 +24,11 @@ def describe(cleaned: Cleaned, labels: list[Label]) -> list[dict[str, Any]]:
     """`labels` are sorted spans of the cleaned text. The mentions' spans count in the original."""
     text = cleaned.text
     defined = definitions(text)
-    spans = _with_conjuncts(text, _separate_acronyms(text, labels, defined))
+    spans = _with_conjuncts(text, _complete_definitions(labels, defined))
     forms = [_form(text[start:end]) for start, end, _ in spans]
     meanings = _implied(forms) | {short: definition.long for short, definition in defined.items()}
-    expansions = [_expand(form, meanings) for form in forms]
+    brands = dict(_brands(text, spans))
+    expansions = [brands.get(form) or _expand(form, meanings) for form in forms]
     classes = _classes(text, spans, defined)
     title_end = text.find("\n")
     cuts = [start for start, _ in sentences(text) if start > title_end]
@@ -47,16 +50,19 @@ def describe(cleaned: Cleaned, labels: list[Label]) -> list[dict[str, Any]]:
 
 
 def _form(span: str) -> str:
-    return " ".join(_ASIDE.sub("", span).split()).strip("'\"")
+    form = " ".join(_ASIDE.sub("", span).split())
+    return (form if form.count("(") == form.count(")") else form.strip("()")).strip("'\" ")
 
 
-def _separate_acronyms(text: str, labels: list[Label], defined: dict[str, Definition]) -> list[Label]:
-    """Give an acronym a span of its own where it is defined, if its long form was tagged."""
+def _complete_definitions(labels: list[Label], defined: dict[str, Definition]) -> list[Label]:
+    """Where the end of a long form is tagged, make one span of all of it, and give its acronym another."""
     spans = {(start, end): kind for start, end, kind in labels}
     for definition in defined.values():
-        last = definition.long_at[1]
-        if kind := next((kind for start, end, kind in labels if start < last <= end), None):
-            spans.setdefault(definition.short_at, kind)
+        first, last = definition.long_at
+        parts = sorted(span for span in spans if span[0] < last and first < span[1])
+        if parts and parts[-1][1] >= last:
+            kind = [spans.pop(part) for part in parts][-1]
+            spans[min(first, parts[0][0]), parts[-1][1]] = spans[definition.short_at] = kind
     return sorted((start, end, kind) for (start, end), kind in spans.items())
 
 
@@ -75,6 +81,21 @@ def _implied(forms: list[str]) -> dict[str, str]:
     return {short.upper(): form for form in forms if " " in form for short in initials(form) if len(short) > 2}
 
 
+def is_brand(form: str) -> bool:
+    return len(form) > 4 and form.isalpha() and form.istitle()
+
+
+def _brands(text: str, spans: list[Label]) -> Iterator[tuple[str, str]]:
+    """Each brand with its generic name, from "celecoxib (Celebrex)" or "Celebrex (celecoxib)" within a sentence."""
+    for left, right in pairwise(span for span in spans if span[2] == "Drug"):
+        if text[left[1] : right[0]] == " (" and text[right[1] : right[1] + 1] == ")":
+            first, second = text[left[0] : left[1]], text[right[0] : right[1]]
+            if is_brand(second) and first.islower() and not first.endswith("s"):
+                yield second, first
+            elif is_brand(first) and second.islower() and text[max(left[0] - 2, 0) : left[0]].strip(" ").islower():
+                yield first, second
+
+
 def _expand(form: str, meanings: dict[str, str]) -> str | None:
     def spell_out(match: re.Match[str]) -> str:
         if is_acronym(match[0]) and (meaning := meanings.get(singular(match[0]))):
@@ -90,7 +111,7 @@ def _classes(text: str, spans: list[Label], defined: dict[str, Definition]) -> d
     shorts = {definition.short_at for definition in defined.values()}
     named = [at for at, (start, end, _) in enumerate(spans) if (start, end) not in shorts]
     classes: dict[int, int] = {}
-    for left, right in zip(named, named[1:], strict=False):
+    for left, right in pairwise(named):
         between = re.sub(r"^ \([^()]*\)", "", text[spans[left][1] : spans[right][0]])
         if _EXAMPLES.fullmatch(between):
             classes[right] = left

@@ -3,6 +3,7 @@
 None of this depends on an encoder's vocabulary, so a teacher and its student score the same spans.
 """
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -38,7 +39,7 @@ class Window:
 def sentences(text: str) -> list[tuple[int, int]]:
     """The start and end of each sentence. A line break always ends one."""
     cuts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
-    return [(start, end) for start, end in zip(cuts, cuts[1:], strict=False) if start < end]
+    return [(start, end) for start, end in itertools.pairwise(cuts) if start < end]
 
 
 def windows(text: str) -> Iterator[Window]:

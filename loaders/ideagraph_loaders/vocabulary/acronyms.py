@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from difflib import SequenceMatcher
-from os.path import commonprefix
+from itertools import accumulate
 
 from ideagraph_loaders.english import EMPTY_HEADS, FUNCTION_WORDS
 from ideagraph_loaders.tagging.acronyms import is_acronym
@@ -32,18 +32,13 @@ class Acronyms:
                 if not is_acronym(word):
                     as_word[name_key(word)] += papers
 
-        self.ambiguous: set[str] = set()
-        self._meanings: dict[str, Words] = {}
-        self._variants: dict[str, Words] = {}
-        for short in sorted(senses, key=lambda short: (senses[short].total(), short)):
-            [(long, papers)] = self._pool(senses[short]).most_common(1)
-            if papers < DOMINANT * senses[short].total():
-                self.ambiguous.add(short)
-            elif papers >= LEAST_DEFINED * uses[short] and as_word[short] < uses[short]:
-                self._meanings[short] = long
+        in_use = {short: count for short, count in uses.items() if as_word[short] < count}
+        # A long form may hold another acronym (bidirectional LSTM), so the second round reads it spelt out.
+        self._learn(senses, in_use)
+        self._phrases: dict[str, Words] = self._meanings
+        self._learn({short: self._spelt_out(longs) for short, longs in senses.items()}, in_use)
         self._phrases = self._variants | self._meanings
-        self._terms = {words_key(long) for long in self._phrases.values()}
-        self._terms |= {short for short in uses if as_word[short] < uses[short]}
+        self._terms = {words_key(long) for long in self._phrases.values()} | in_use.keys()
 
     def is_term(self, words: Words) -> bool:
         """Whether a name is an acronym or has one."""
@@ -56,6 +51,23 @@ class Acronyms:
                 break
             words = rewritten
         return words
+
+    def _learn(self, senses: dict[str, Counter[Words]], in_use: dict[str, int]) -> None:
+        self.ambiguous: set[str] = set()
+        self._meanings: dict[str, Words] = {}
+        self._variants: dict[str, Words] = {}
+        for short in sorted(senses, key=lambda short: (senses[short].total(), short)):
+            [(long, papers)] = self._pool(senses[short]).most_common(1)
+            if papers < DOMINANT * senses[short].total():
+                self.ambiguous.add(short)
+            elif short in in_use and papers >= LEAST_DEFINED * in_use[short] and short not in long:
+                self._meanings[short] = long
+
+    def _spelt_out(self, longs: Counter[Words]) -> Counter[Words]:
+        spelt: Counter[Words] = Counter()
+        for long, papers in longs.items():
+            spelt[self.spell_out(long)] += papers
+        return spelt
 
     def _pool(self, longs: Counter[Words]) -> Counter[Words]:
         """Count the wordings of one meaning together, under the commonest."""
@@ -89,7 +101,7 @@ def _one_meaning(first: Words, second: Words) -> bool:
 
 
 def _one_word(first: str, second: str) -> bool:
-    shared = len(commonprefix([first, second]))
+    shared = sum(accumulate(map(str.__eq__, first, second), min))
     same_stem = shared >= max(5, min(len(first), len(second)) - 3) or (shared == min(len(first), len(second)) >= 3)
     return first == second or same_stem or (shared >= 2 and SequenceMatcher(None, first, second).ratio() > 0.88)
 

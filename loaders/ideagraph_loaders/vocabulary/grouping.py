@@ -8,19 +8,23 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import pandas as pd
 from scipy.cluster.hierarchy import DisjointSet
 
 from ideagraph_loaders.english import EMPTY_HEADS, JUDGEMENTS
+from ideagraph_loaders.tagging.mentions import is_brand
 from ideagraph_loaders.vocabulary.acronyms import Acronyms
-from ideagraph_loaders.vocabulary.medicine import SALTS, synonyms
-from ideagraph_loaders.vocabulary.names import Words, normalise, words_key
+from ideagraph_loaders.vocabulary.medicine import MedicalNames
+from ideagraph_loaders.vocabulary.names import Words, name_key, normalise, words_key
 
 # These say nothing in any phrase. The other empty heads can be part of a term: topic model, EM algorithm.
 _WAYS = {"approach", "method", "methodology", "technique", "framework", "scheme", "strategy", "based"}
 # These are empty only after a name that says the same: LSTM network, random forest classifier.
 _REDUNDANT = {"network", "classifier", "layer", "descriptor"}
+# Praise that often names a method of its own: Fast R-CNN, simple recurrent network.
+_NAMING = {"fast", "full", "complete", "simple", "improved", "prior", "new"}
 _ACTIVITY = re.compile(r".{3,}(?:ing|[ts]ion|sis|ment)$")
 _DOERS = [
     ("ing", "er"),
@@ -36,7 +40,7 @@ _DOERS = [
 
 @dataclass(frozen=True)
 class Groups:
-    """For each name, its spelt-out `words` and its `group`. `ambiguous` holds keys of acronyms with no usual meaning."""
+    """For each name, its spelt-out `words` and its `group`. `ambiguous` holds the acronyms with no usual meaning."""
 
     words: list[Words]
     group: list[str]
@@ -53,18 +57,24 @@ def group_names(names: pd.DataFrame, medical: bool) -> Groups:
     for key, count in zip(keys, names["uses"].tolist(), strict=True):
         uses[key] += count
 
-    rules = _Rules(uses, acronyms, medical)
-    sets = DisjointSet(keys)
-    for name in set(words):
-        for plainer in rules.plainer(name):
-            sets.add(plainer)
-            sets.merge(words_key(name), plainer)
+    distinct = set(words) - {()}
+    rules = [_Rules(uses, acronyms).plainer, *([MedicalNames(uses, distinct).plainer] if medical else [])]
+    links = [(words_key(name), plainer) for name in distinct for rule in rules for plainer in rule(name)]
+    # One word that a paper gives a meaning, but that is no acronym, is a brand: it means that in every paper.
+    links += [
+        (name_key(form), key)
+        for (form, expansion, _), key in zip(rows, keys, strict=True)
+        if expansion and is_brand(form)
+    ]
+    sets = DisjointSet([*keys, *chain.from_iterable(links)])
+    for link in links:
+        sets.merge(*link)
     return Groups(words, [sets[key] for key in keys], acronyms.ambiguous)
 
 
 class _Rules:
-    def __init__(self, uses: Counter[str], acronyms: Acronyms, medical: bool) -> None:
-        self._uses, self._acronyms, self._medical = uses, acronyms, medical
+    def __init__(self, uses: Counter[str], acronyms: Acronyms) -> None:
+        self._uses, self._acronyms = uses, acronyms
         self._damaged = {
             re.sub("ffi|f[ifl]", "", key): key
             for key, count in sorted(uses.items())
@@ -75,19 +85,11 @@ class _Rules:
         key = words_key(words)
         if key in self._damaged and self._uses[self._damaged[key]] >= 5 * self._uses[key]:
             yield self._damaged[key]  # a ligature that a PDF lost
-        if self._medical:
-            yield from self._same_substance(words)
         if plainer := self._without_padding(words) or self._as_activity(words):
             yield plainer
 
     def _count(self, words: Words) -> int:
         return self._uses[words_key(words)]
-
-    def _same_substance(self, words: Words) -> Iterator[str]:
-        if mesh := synonyms().get(words_key(words)):
-            yield mesh
-        if len(words) > 1 and words[-1] in SALTS and words[-2] not in SALTS and self._count(words[:-1]):
-            yield words_key(words[:-1])
 
     def _without_padding(self, words: Words) -> str | None:
         """The name without its empty heads and praise, if what is left is a name in its own right."""
@@ -98,24 +100,31 @@ class _Rules:
         for core in cores[1:]:
             if self._stands_alone(core, words[len(core) :], count):
                 return words_key(core)
-        if len(words) > 1 and words[0] in JUDGEMENTS and self._count(words[1:]) >= 8 * max(count, 1):
+        if len(words) > 1 and self._is_praised(words, count):
             return words_key(words[1:])
         if len(cores) > 1 and (words[-1] in _WAYS or "based" in words[-2:]):
             return words_key((*words[:-1], "method") if words[-1] != "based" else (*words, "method"))
         return None
 
+    def _is_praised(self, words: Words, count: int) -> bool:
+        """A standard CRF is a CRF, but robust PCA, which has an acronym of its own, is not PCA."""
+        if words[0] == "automatic" and len(words) > 2:
+            return self._count(words[1:]) > 0
+        is_praise = words[0] in JUDGEMENTS - _NAMING and not self._acronyms.is_term(words)
+        return is_praise and self._count(words[1:]) >= 8 * max(count, 1)
+
     def _stands_alone(self, core: Words, heads: Words, count: int) -> bool:
         alone, is_term = self._count(core), self._acronyms.is_term(core)
         if not _REDUNDANT.isdisjoint(heads):
             return is_term and alone >= count
-        if is_term or (len(core) > 1 and _ACTIVITY.match(core[-1])):
+        if is_term or (_ACTIVITY.match(core[-1]) and (len(core) > 1 or alone)):
             return alone >= 0.1 * count or heads[0] != "model"
         return alone >= max(count * (0.5 if heads[0] == "model" else 0.2), 1)
 
     def _as_activity(self, words: Words) -> str | None:
         """A dependency parser is dependency parsing. One word alone is left: a generator is not generation."""
         for activity, doer in _DOERS if len(words) > 1 else []:
-            if words[-1].endswith(doer) and (doer or words[-1] == "model"):
+            if words[-1].endswith(doer) and (doer or words[-1] in ("model", "filter")):
                 stem = words[-1].removesuffix(doer)
                 if self._count(named := (*words[:-1], stem + activity)) and len(stem) >= 3:
                     return words_key(named)

@@ -1,51 +1,55 @@
 """Broader and narrower concepts, from the words of their names and from what papers give as examples."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import networkx as nx
 import pandas as pd
 
 from ideagraph_loaders.english import PREPOSITIONS
-from ideagraph_loaders.vocabulary.names import Words, words_key
+from ideagraph_loaders.vocabulary.names import Words, name_key, words_key
+
+# How many papers must give one concept as an example of another. A file that states the link is enough alone.
+LEAST_STATED = 2
 
 _NEGATIONS = {"non", "un", "no", "not", "anti", "without"}
 
 
-def broader_links(
-    names: dict[int, list[Words]], group_of: dict[str, int], stated: pd.DataFrame
-) -> list[tuple[int, int]]:
-    """Links from each concept to its nearest broader ones, without cycles.
-
-    `names` has each concept's main wordings. `stated` counts the `papers` that give a `narrower`
-    concept as an example of a `broader` one. Only concepts in `group_of` can be broader.
-    """
+def broader_links(concepts: pd.DataFrame, mentions: pd.DataFrame, owner: pd.Series) -> list[tuple[int, int]]:
+    """Links from each concept's group to its nearest broader ones, without cycles. A vague concept is never broader."""
+    group_of = owner[owner.isin(concepts.index[~concepts["vague"]])].to_dict()
     graph = nx.DiGraph()
-    for concept, wordings in names.items():
-        for words in wordings:
-            parents = (group_of.get(words_key(part)) for part in _parts(words))
-            graph.add_edges_from((concept, parent) for parent in parents if parent is not None and parent != concept)
+    for group, words in concepts["words"].items():
+        parents = {group_of.get(words_key(part), group) for part in _parts(words)} - {group}
+        graph.add_edges_from((group, parent) for parent in parents)
     for component in list(nx.strongly_connected_components(graph)):
         if len(component) > 1:
             graph.remove_edges_from(list(graph.subgraph(component).edges))
-    for narrower, broader in (
-        stated.sort_values("papers", ascending=False, kind="stable")[["narrower", "broader"]].to_numpy().tolist()
-    ):
-        graph.add_nodes_from([narrower, broader])
-        if not nx.has_path(graph, broader, narrower):
-            graph.add_edge(narrower, broader)
+    for link in _stated(mentions, group_of):
+        graph.add_nodes_from(link)
+        if link[0] not in nx.descendants(graph, link[1]) | {link[1]}:
+            graph.add_edge(*link)
     return sorted(nx.transitive_reduction(graph).edges)
+
+
+def _stated(mentions: pd.DataFrame, group_of: dict[str, int]) -> list[tuple[int, int]]:
+    """The links that papers state, the best attested first."""
+    examples = mentions[mentions["kind_of"].notna()].drop_duplicates(["paper", "group", "kind_of"])
+    papers: Counter[tuple[int, int]] = Counter()
+    for group, name, given in zip(examples["group"], examples["kind_of"], examples["vague"].notna(), strict=True):
+        if (key := name_key(name)) in group_of:
+            papers[group, group_of[key]] += LEAST_STATED if given else 1
+    return [link for link, count in papers.most_common() if count >= LEAST_STATED]
 
 
 def _parts(words: Words) -> Iterator[Words]:
     """The shorter names that a name is a kind of, or is built from."""
     head_end = next((at for at, word in enumerate(words) if word in PREPOSITIONS and at), len(words))
     for start in range(len(words)):
-        if start and (words[start - 1] in _NEGATIONS or (words[start - 1] in ("semi", "sub") and start < head_end - 2)):
-            continue
-        for end in range(start + 1, len(words) + 1):
-            part = words[start:end]
+        for end in range(start + 1, len(words) + 1) if not start or words[start - 1] not in _NEGATIONS else []:
             # One word counts only as the head: "attention" in self-attention, but not in attention deficit.
-            if part != words and (len(part) > 1 or end == head_end or words[end : end + 1] == ("based",)):
-                yield part
+            if end - start > 1 or end == head_end or words[end : end + 1] == ("based",):
+                yield words[start:end]
     for at in range(1, head_end - 1):
-        yield words[:at] + words[at + 1 : head_end]
+        if words[at] not in _NEGATIONS:
+            yield words[:at] + words[at + 1 : head_end]

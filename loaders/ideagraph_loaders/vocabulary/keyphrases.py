@@ -4,19 +4,19 @@ A key phrase stands by itself as a whole run in several papers, tends to end the
 hold it, and is something that papers are about: it reaches titles, or is given an acronym.
 """
 
-import re
 from collections.abc import Iterator
 
 import pandas as pd
 
-from ideagraph_loaders.english import JUDGEMENTS
+from ideagraph_loaders.english import EMPTY_HEADS, JUDGEMENTS
 from ideagraph_loaders.tagging.acronyms import is_acronym
 from ideagraph_loaders.tagging.phrases import PHRASE
 from ideagraph_loaders.vocabulary.names import name_key
 
 LONGEST = 5
 LEAST_FINAL = 0.35
-LEAST_TITLED = {"word": 0.3, "phrase": 0.12}
+# Datasets and metrics have acronyms too, but hardly ever reach a title.
+LEAST_TITLED = {"word": 0.3, "phrase": 0.12, "acronym": 0.04}
 
 
 def mine_keyphrases(mentions: pd.DataFrame) -> pd.DataFrame:
@@ -37,7 +37,8 @@ def mine_keyphrases(mentions: pd.DataFrame) -> pd.DataFrame:
         columns=["run", "first", "last", "key", "final"],
     )
     phrases = _judge(runs, spans)
-    chosen = _longest(spans[spans["key"].isin(phrases)])
+    # One word before a run's end only modifies what follows it.
+    chosen = _longest(spans[spans["key"].isin(phrases) & (spans["final"] | (spans["last"] - spans["first"] > 1))])
     chosen["part"] = [
         " ".join(words[run][first:last]) for run, first, last in chosen[["run", "first", "last"]].to_numpy().tolist()
     ]
@@ -51,21 +52,15 @@ def mine_keyphrases(mentions: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([mentions[~is_run], found[mentions.columns]], ignore_index=True)
 
 
-def keyword_name(keyword: str) -> str:
-    """A keyword or MeSH term as people say it: "*Diabetes Mellitus, Type 2/drug therapy" loses its marks."""
-    return (
-        re.sub(r"\s*/\s*\*?[a-z][a-z &,]+(?=/|$)", "", keyword).replace("*", "").strip()
-        if keyword[0] in "*ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-        else keyword
-    )
-
-
 def _spans(keys: list[str], candidates: set[str]) -> Iterator[tuple[int, int, str, bool]]:
+    end = len(keys)
+    while end > 1 and keys[end - 1] in EMPTY_HEADS:
+        end -= 1
     for first in range(len(keys)):
         if keys[first] not in JUDGEMENTS and not keys[first].isdigit():
             for last in range(first + 1, min(first + LONGEST, len(keys)) + 1):
                 if (key := "".join(keys[first:last])) in candidates:
-                    yield first, last, key, last == len(keys)
+                    yield first, last, key, last >= end
 
 
 def _judge(runs: pd.DataFrame, spans: pd.DataFrame) -> set[str]:
@@ -78,7 +73,8 @@ def _judge(runs: pd.DataFrame, spans: pd.DataFrame) -> set[str]:
     by_paper = uses.groupby(["key", "paper"])[["titled", "short"]].any().groupby("key").mean()
     by_use = uses.groupby("key")[["final", "single"]].mean()
     least_titled = by_use["single"].gt(0.5).map({True: LEAST_TITLED["word"], False: LEAST_TITLED["phrase"]})
-    keep = (by_use["final"] >= LEAST_FINAL) & ((by_paper["titled"] >= least_titled) | (by_paper["short"] >= 0.3))
+    abbreviated = (by_paper["short"] >= 0.3) & (by_paper["titled"] >= LEAST_TITLED["acronym"])
+    keep = (by_use["final"] >= LEAST_FINAL) & ((by_paper["titled"] >= least_titled) | abbreviated)
     return set(keep.index[keep])
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _SHOWN_ALIASES = 6
 _DECISIONS = {
-    "merge": ('Make the concepts that go by some names one.', '"word vectors" "word embeddings"'),
+    "merge": ("Make the concepts that go by some names one.", '"word vectors" "word embeddings"'),
     "split": ("Take names out of their concept, to form one of their own.", '"dependency parser"'),
     "hide": ("Keep concepts out of hypotheses.", '"feature extraction"'),
     "show": ("Let concepts into hypotheses, even if they were hidden or found vague.", "classification"),
@@ -55,7 +55,9 @@ def _add_decision(action: str, summary: str, example: str) -> None:
 
 def _print(found: "pd.DataFrame", style: str) -> None:
     if style == "table":
-        found = found.assign(aliases=[names[:_SHOWN_ALIASES] + ["..."] * (len(names) > _SHOWN_ALIASES) for names in found["aliases"]])
+        found = found.assign(
+            aliases=[names[:_SHOWN_ALIASES] + ["..."] * (len(names) > _SHOWN_ALIASES) for names in found["aliases"]]
+        )
     print_rows(found, style, ["name", "type", "papers", "excluded", "aliases", "broader"])
 
 

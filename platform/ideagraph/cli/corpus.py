@@ -17,11 +17,19 @@ if TYPE_CHECKING:
 
 def load_options(command: Command) -> Command:
     options = [
-        click.option("--preset", type=choice(*PRESETS), help="The venues and years of one of the first paper's datasets."),
+        click.option(
+            "--preset", type=choice(*PRESETS), help="The venues and years of one of the first paper's datasets."
+        ),
         click.option("--venues", metavar="A,B", help="Only these venues."),
         click.option("--years", metavar="2000-2016", help="Only these years."),
-        click.option("--domain", type=choice(*DOMAINS), help="Which concepts to look for.  [default: judged from the papers]"),
-        click.option("--tagger", metavar="MODEL", help="A token-classification model's hub name or folder, a trained file, or `default`."),
+        click.option(
+            "--domain", type=choice(*DOMAINS), help="Which concepts to look for.  [default: judged from the papers]"
+        ),
+        click.option(
+            "--tagger",
+            metavar="MODEL",
+            help="A token-classification model's hub name or folder, a trained file, or `default`.",
+        ),
         click.option("--terms", metavar="FILE", help="Terms of your own to find, one a line; `default` drops them."),
         click.option("--grouping", type=choice(*GROUPINGS), help="How names become concepts.  [default: rules]"),
         device,
@@ -86,7 +94,9 @@ def export(workspace: "Workspace", file: Path, text: bool, min_papers: int, styl
     """
     from ideagraph import exporting
 
-    print_fields({"file": str(file), "papers": exporting.export(workspace, file, text=text, min_papers=min_papers)}, style)
+    print_fields(
+        {"file": str(file), "papers": exporting.export(workspace, file, text=text, min_papers=min_papers)}, style
+    )
 
 
 COMMANDS = [load, fetch, export]

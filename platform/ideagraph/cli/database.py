@@ -55,7 +55,9 @@ def status(workspace: "Workspace", style: str) -> None:
 
 
 @click.command()
-@click.option("--open/--no-open", "open_window", default=True, help="Whether to open a window, where there is a display.")
+@click.option(
+    "--open/--no-open", "open_window", default=True, help="Whether to open a window, where there is a display."
+)
 @output_format
 @with_workspace
 def browse(workspace: "Workspace", open_window: bool, style: str) -> None:

@@ -40,7 +40,14 @@ def ideas(workspace: "Workspace", style: str, **options: Any) -> None:
 
 @click.command()
 @click.argument("text", metavar="[NAME | CYPHER]", required=False)
-@click.option("--param", "parameters", metavar="KEY=VALUE", multiple=True, callback=key_values, help="A parameter: JSON, or else text.")
+@click.option(
+    "--param",
+    "parameters",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=key_values,
+    help="A parameter: JSON, or else text.",
+)
 @output_format
 @with_workspace
 def query(workspace: "Workspace", text: str | None, parameters: dict[str, str], style: str) -> None:
@@ -53,7 +60,9 @@ def query(workspace: "Workspace", text: str | None, parameters: dict[str, str], 
     from ideagraph import exploring
 
     if text is None:
-        listed = [{"name": one.name, "title": one.title, "parameters": list(one.examples)} for one in named_queries().values()]
+        listed = [
+            {"name": one.name, "title": one.title, "parameters": list(one.examples)} for one in named_queries().values()
+        ]
         print_rows(pd.DataFrame(listed), style)
         return
     # A named query's text parameter stays text, even if it looks like a number.

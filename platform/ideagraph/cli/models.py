@@ -16,9 +16,23 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("model", required=False)
 @click.option("--until", type=int, metavar="YEAR", help="The slice's last year.  [default: the corpus's]")
-@click.option("--horizon", type=click.IntRange(1, 100), default=3, show_default=True, help="The years in which a hypothesis can come true.")
-@click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True, help="The same seed gives the same model.")
-@click.option("--predict/--no-predict", "then_predict", default=True, help="Whether to end by writing the top hypotheses.")
+@click.option(
+    "--horizon",
+    type=click.IntRange(1, 100),
+    default=3,
+    show_default=True,
+    help="The years in which a hypothesis can come true.",
+)
+@click.option(
+    "--seed",
+    type=click.IntRange(0, 2**32 - 1),
+    default=0,
+    show_default=True,
+    help="The same seed gives the same model.",
+)
+@click.option(
+    "--predict/--no-predict", "then_predict", default=True, help="Whether to end by writing the top hypotheses."
+)
 @device
 @settings
 @output_format
@@ -51,12 +65,16 @@ def predict(workspace: "Workspace", model: str | None, style: str, **options: An
     from ideagraph import exploring, forecasting
 
     run = forecasting.predict(workspace, model, **options)
-    print_rows(exploring.ideas(workspace, run=run, top=20 if style == "table" else options["top"], varied=False), style, BRIEF)
+    print_rows(
+        exploring.ideas(workspace, run=run, top=20 if style == "table" else options["top"], varied=False), style, BRIEF
+    )
 
 
 @click.command()
 @click.argument("models", nargs=-1)
-@click.option("--until", type=int, metavar="YEAR", required=True, help="The last training year. The next two validate and test.")
+@click.option(
+    "--until", type=int, metavar="YEAR", required=True, help="The last training year. The next two validate and test."
+)
 @click.option("--seeds", type=click.IntRange(1), default=3, show_default=True, help="How many trainings to average.")
 @device
 @settings

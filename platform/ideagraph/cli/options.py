@@ -22,8 +22,17 @@ def choice(*values: str) -> click.Choice[str]:
 def with_workspace(command: Command, default_home: str | None = None) -> Command:
     """Adds the workspace's options, and passes the workspace as the first argument."""
 
-    @click.option("--home", metavar="FOLDER", help=f"The workspace.  [default: {default_home or '$IDEAGRAPH_HOME, or ./.ideagraph'}]")
-    @click.option("--allow-other-data", is_flag=True, envvar="IDEAGRAPH_ALLOW_OTHER_DATA", help="Use a server that holds other data.")
+    @click.option(
+        "--home",
+        metavar="FOLDER",
+        help=f"The workspace.  [default: {default_home or '$IDEAGRAPH_HOME, or ./.ideagraph'}]",
+    )
+    @click.option(
+        "--allow-other-data",
+        is_flag=True,
+        envvar="IDEAGRAPH_ALLOW_OTHER_DATA",
+        help="Use a server that holds other data.",
+    )
     @wraps(command)
     def run(home: str | None, allow_other_data: bool, **arguments: Any) -> None:
         from ideagraph.workspace import Workspace
@@ -48,6 +57,10 @@ def typed(value: str) -> Any:
         return value
 
 
-output_format = click.option("--format", "style", type=choice("table", "json", "csv"), default="table", help="How to print results.")
+output_format = click.option(
+    "--format", "style", type=choice("table", "json", "csv"), default="table", help="How to print results."
+)
 device = click.option("--device", type=choice(*DEVICES), default="auto", show_default=True, help="Where networks run.")
-settings = click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, callback=key_values, help="A setting of the model.")
+settings = click.option(
+    "--set", "settings", metavar="KEY=VALUE", multiple=True, callback=key_values, help="A setting of the model."
+)

@@ -33,7 +33,9 @@ def print_fields(fields: Mapping[str, Any], style: str) -> None:
     if style == "json":
         click.echo(json.dumps(fields, indent=2, ensure_ascii=False))
     elif style == "csv":
-        csv.writer(sys.stdout, lineterminator="\n").writerows([list(fields), [_cell(value) for value in fields.values()]])
+        csv.writer(sys.stdout, lineterminator="\n").writerows(
+            [list(fields), [_cell(value) for value in fields.values()]]
+        )
     else:
         width = max(map(len, fields))
         for name, value in fields.items():
@@ -49,7 +51,9 @@ def _table(columns: list[str], rows: list[dict[Any, Any]]) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for name in columns:
         is_number = all(type(row[name]) in (int, float, type(None)) for row in rows)
-        table.add_column(Text(name), justify="right" if is_number else "left", overflow="fold", no_wrap=is_number or name == "id")
+        table.add_column(
+            Text(name), justify="right" if is_number else "left", overflow="fold", no_wrap=is_number or name == "id"
+        )
     for row in rows:
         table.add_row(*(Text(_text(row[name])) for name in columns))
     Console(width=None if sys.stdout.isatty() else 200).print(table)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -18,12 +19,19 @@ def tagger() -> None:
 
 @tagger.command()
 @click.argument("labelled", nargs=-1, required=True, type=_FILE)
-@click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The .safetensors file to write.")
+@click.option(
+    "--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The .safetensors file to write."
+)
+@click.option("--validation", type=_FILE, help="A labelled file to score after each epoch.  [default: the last tenth]")
 @click.option("--unlabelled", multiple=True, type=_FILE, help="A corpus over which a larger teacher is distilled.")
-@click.option("--held-out", multiple=True, type=_FILE, help="A labelled file never to learn from, and to score at the end.")
+@click.option(
+    "--held-out", multiple=True, type=_FILE, help="A labelled file never to learn from, and to score at the end."
+)
 @device
 @output_format
-def train(labelled: Sequence[Path], out: Path, unlabelled: Sequence[Path], held_out: Sequence[Path], device: str, style: str) -> None:
+def train(
+    labelled: Sequence[Path], out: Path, held_out: Sequence[Path], device: str, style: str, **options: Any
+) -> None:
     """Train a tagger on DyGIE JSON lines or PubTator files. `platform load --tagger OUT` uses it.
 
     Example: platform tagger train train.json --held-out test.json --out mine.safetensors
@@ -34,14 +42,16 @@ def train(labelled: Sequence[Path], out: Path, unlabelled: Sequence[Path], held_
 
     if out.suffix != ".safetensors":
         raise click.BadParameter("its name must end in .safetensors.", param_hint="--out")
-    taggers.train_tagger(out, labelled, held_out, unlabelled, device=device)
+    taggers.train_tagger(out, labelled, held_out=held_out, device=device, **options)
     scores = [{"file": str(file)} | taggers.score_tagger(file, tagger=str(out), device=device) for file in held_out]
     print_rows(pd.DataFrame(scores), style)
 
 
 @tagger.command()
 @click.argument("file", type=_FILE)
-@click.option("--domain", type=choice("cs", "biomed"), default="cs", show_default=True, help="Which of the shipped taggers.")
+@click.option(
+    "--domain", type=choice("cs", "biomed"), default="cs", show_default=True, help="Which of the shipped taggers."
+)
 @click.option("--tagger", "name", metavar="MODEL", help="Another tagger, as for `load`.")
 @device
 @output_format

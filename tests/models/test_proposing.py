@@ -1,0 +1,41 @@
+from itertools import combinations
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ideagraph_models.baselines import popularity
+from ideagraph_models.proposing import propose
+from tests.models.slices import make_slice
+
+
+def proposals(papers, size, **vocabulary):
+    slice_ = make_slice([(2000, paper) for paper in papers * 3], **vocabulary)
+    sets, scores = propose(slice_, popularity(slice_), size, 1000)
+    assert (np.diff(scores) <= 0).all()
+    return ["".join(slice_.concepts["name"].take(row).to_pylist()) for row in sets]
+
+
+@given(
+    st.lists(st.sets(st.sampled_from("abcdefgh"), min_size=1, max_size=4), min_size=1, max_size=10), st.integers(2, 4)
+)
+def test_proposals_are_new_and_distinct(papers, size):
+    found = proposals(papers, size)
+    assert len(set(found)) == len(found)
+    assert all(len(set(members)) == size and not any(set(members) <= paper for paper in papers) for members in found)
+
+
+def test_an_open_triangle_and_a_bridged_pair_are_found():
+    assert proposals(["ab", "bc", "ac"], 3) == ["abc"]
+    assert proposals(["ab", "bc", "de"], 2) == ["ac"]
+
+
+def test_vague_concepts_relatives_and_two_problems_are_left_out():
+    star = [f"x{letter}" for letter in "abcdv"]
+    found = proposals(star, 2, vague="v", broader=["ab"], types={"c": "Task", "d": "Task"})
+    assert set(found) == {"".join(pair) for pair in combinations("abcd", 2)} - {"ab", "cd"}
+
+
+def test_what_was_done_with_a_narrower_concept_is_not_new():
+    assert "bc" in proposals(["ac", "bx", "cx"], 2)
+    assert "bc" not in proposals(["ac", "bx", "cx"], 2, broader=["ab"])

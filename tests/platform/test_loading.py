@@ -1,0 +1,191 @@
+import json
+import random
+
+import pytest
+
+from ideagraph import deriving
+from ideagraph.corpus import Corpus
+from tests.corpora import make_papers, write_papers
+
+COUNTS = ("read", "added", "merged", "filtered", "deleted", "rejected")
+
+
+def paper(name, year, *concepts, **fields):
+    given = [{"name": form, "type": kind, "sentences": [sentence]} for form, kind, sentence in concepts]
+    return {"id": name, "title": f"On {name}", "year": year, "concepts": given} | fields
+
+
+def counts(result):
+    return tuple(result[name] for name in COUNTS)
+
+
+def test_the_graph_holds_what_the_papers_say(platform, cypher):
+    parsing, crf, svm = ("parsing", "Task", 1), ("CRF", "Method", 1), ("SVM", "Method", 2)
+    platform.load(
+        [
+            paper("a", 2010, parsing, crf, svm, authors=["Zoë Ash"], references=["b", "missing"]),
+            paper("b", 2012, parsing, ("CRFs", "Method", 1), authors=["Zoe Ash", "B. Elm"]),
+            paper("c", None, crf, svm, authors=["Zoë Ash"]),
+        ]
+    )
+    assert set(cypher("MATCH (a)-[:WROTE]->(p) RETURN a.name, p.id")) == {
+        ("Zoë Ash", "a"),
+        ("Zoë Ash", "b"),
+        ("Zoë Ash", "c"),
+        ("B. Elm", "b"),
+    }
+    assert cypher("MATCH (a)-[:CITES]->(b) RETURN a.id, b.id") == [("a", "b")]
+    assert set(cypher("MATCH (c:Concept:Method) RETURN c.name, c.papers, c.first_year")) == {
+        ("CRF", 3, 2010),
+        ("SVM", 2, 2010),
+    }
+    assert cypher("MATCH (c {name: 'CRF'}) RETURN c.aliases") == [(["CRF", "CRFs"],)]
+    assert set(cypher("MATCH (a)-[r:CO_OCCURS]->(b) RETURN a.id, b.id, r.first_year, r.last_year, r.papers")) == {
+        ("crf", "parsing", 2010, 2012, 2),
+        ("crf", "svm", 2010, 2010, 2),
+        ("parsing", "svm", 2010, 2010, 1),
+    }
+    assert cypher("MATCH (a:Task)-[r:SOLVED_BY]->(b:Method) RETURN a.id, b.id, r.years") == [
+        ("parsing", "crf", [2010, 2012])
+    ]
+
+
+def test_loading_twice_changes_nothing(platform, graph):
+    papers = make_papers(tagged=True)
+    assert counts(platform.load(papers)) == (180, 180, 0, 0, 0, 0)
+    before = graph()
+    again = platform.load(papers)
+    assert (counts(again), again["changes"], graph()) == ((180, 0, 180, 0, 0, 0), 0, before)
+    assert "which held 180 papers" in platform.said
+
+
+def test_order_and_batching_do_not_matter(platform, graph, cypher, workspace):
+    papers = make_papers(range(2010, 2014))
+    platform.load(papers, "--domain", "cs")
+    whole = graph()
+    cypher("MATCH (n) DETACH DELETE n")
+    workspace.corpus_file.unlink()
+    (workspace.cache / "tags.sqlite").unlink()
+    random.Random(0).shuffle(papers)
+    for at in range(3):
+        platform.load(papers[at::3], "--domain", "cs", name=f"{at}.jsonl")
+    assert graph() == whole
+
+
+def test_a_revised_record_takes_its_old_links_with_it(platform, cypher):
+    platform.load([paper("a", 2010, ("CRF", "Method", 1), ("SVM", "Method", 1), authors=["A"], venue="X")])
+    platform.load([paper("a", 2011, ("CRF", "Task", 1))])
+    assert cypher("MATCH (p:Paper) RETURN p.year, p.venue") == [(2011, None)]
+    assert [(set(labels), name) for labels, name in cypher("MATCH (c:Concept) RETURN labels(c), c.name")] == [
+        ({"Concept", "Task"}, "CRF")
+    ]
+    assert cypher("MATCH ()-[r]->() RETURN type(r)") == [("MENTIONS",)]
+
+
+def test_a_bad_record_is_reported_with_its_line_and_the_rest_loads(platform, workspace, tmp_path):
+    lines = [json.dumps(one) for one in make_papers(range(2015, 2017), 4, tagged=True)]
+    lines[2] = lines[2][:40]
+    file = tmp_path / "broken.jsonl"
+    file.write_text("\n".join(lines))
+    assert counts(platform("load", file, "--years", "2015")) == (8, 3, 0, 4, 0, 1)
+    assert f"{file}, line 3: it is not valid JSON" in platform.said
+    assert "line 3" in workspace.rejected_file.read_text()
+
+
+def test_a_preset_knows_long_venue_names(platform, cypher):
+    assert counts(platform.load(make_papers(range(2016, 2018), tagged=True), "--preset", "csd-cv")) == (
+        40,
+        10,
+        0,
+        30,
+        0,
+        0,
+    )
+    assert counts(platform.load(make_papers([2016], tagged=True), "--venues", "nowhere")) == (20, 0, 0, 20, 0, 0)
+    assert "The commonest venues are" in platform.said
+    assert cypher("MATCH (p:Paper) RETURN count(p)") == [(10,)]
+
+
+def test_a_first_load_that_takes_nothing_leaves_a_usable_workspace(platform):
+    assert platform.load(make_papers([2016]), "--years", "1990")["papers"] == 0
+    assert platform.load(make_papers([2016], tagged=True))["papers"] == 20
+
+
+def test_an_interrupted_load_is_noticed_and_finished(platform, graph, monkeypatch, tmp_path):
+    file = write_papers(tmp_path / "papers.jsonl", make_papers(tagged=True))
+    apply = deriving.Sync.apply
+
+    def half(self, parts):
+        apply(self, parts[:5])
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(deriving.Sync, "apply", half)
+        platform.error("load", file)
+    assert "interrupted" in platform.error("train")
+    platform("load")
+    finished = graph()
+    assert any("CO_OCCURS" in row for row in finished)
+    assert platform("load", file)["changes"] == 0
+
+
+def test_text_stays_text(platform):
+    title = "=cmd|' /C calc'!A0 \"}) DETACH DELETE n // [red]</script> $x \\ \x1b[2J"
+    platform.load([paper("a", 2010, ("CRF", "Method", 1)) | {"title": title}])
+    text = "MATCH (p:Paper {title: $title}) RETURN p.title AS title"
+    assert platform("query", text, "--param", f"title={title}") == [{"title": title}]
+    assert platform.text("query", text, "--param", f"title={title}", "--format", "csv").startswith("title\n\"'=cmd")
+    table = platform.text("query", text, "--param", f"title={title}")
+    assert "[red]</script>" in table
+    assert "\x1b" not in table
+
+
+def test_an_export_loads_back_to_the_same_concepts(platform, cypher, workspace, tmp_path):
+    platform.load(make_papers(range(2012, 2015)), "--domain", "cs")
+    concepts = "MATCH (c:Concept) RETURN c.id, c.name, c.papers, c.vague, c:Task"
+    links = "MATCH (a)-[r:MENTIONS|CO_OCCURS|SOLVED_BY|BROADER]->(b) RETURN a.id, type(r), b.id, r.papers"
+    before = set(cypher(concepts)), set(cypher(links))
+    platform("export", tmp_path / "index.jsonl.xz", "--no-text")
+    cypher("MATCH (n) DETACH DELETE n")
+    workspace.corpus_file.unlink()
+    platform("load", tmp_path / "index.jsonl.xz")
+    assert (set(cypher(concepts)), set(cypher(links))) == before
+    assert cypher("MATCH (p:Paper) RETURN count(p.title), count(p.abstract), COUNT { (:Author) }") == [(0, 0, 0)]
+
+
+def test_the_first_load_picks_the_domain_and_the_workspace_keeps_it(platform, cypher, workspace):
+    abstract = "Patients with {} were randomized to {} 20 mg daily or placebo for twelve weeks."
+    trials = [("hypertension", "enalapril"), ("migraine", "sumatriptan"), ("depression", "fluoxetine")]
+    papers = [
+        {"id": drug, "title": f"A trial of {drug}", "abstract": abstract.format(disease, drug), "year": 2000}
+        for disease, drug in trials
+    ]
+    platform.load(papers)
+    assert "Domain: biomed" in platform.said
+    assert set(cypher("MATCH (a:Disease)-[:TREATED_BY]->(b:Drug) RETURN a.name, b.name")) == set(trials)
+    platform.load(make_papers([2001], 4), name="other.jsonl")
+    assert Corpus.open(workspace.corpus_file).settings.domain == "biomed"
+    platform("load", "--domain", "cs")
+    assert "tagged again" in platform.said
+    assert cypher("MATCH (c:Drug) RETURN count(c)") == [(0,)]
+
+
+def test_a_term_list_adds_concepts_until_it_is_dropped(platform, cypher, tmp_path):
+    terms = tmp_path / "terms.csv"
+    terms.write_text("term,type\nresult,task\n")
+    platform.load(make_papers([2010], 4), "--domain", "general", "--terms", terms)
+    assert cypher("MATCH (c:Task) RETURN c.name, c.papers, c.vague") == [("results", 4, False)]
+    platform("load", "--terms", "default")
+    assert cypher("MATCH (c:Task) RETURN c") == []
+
+
+def test_a_load_ends_with_a_health_report(platform):
+    platform.load([*make_papers([2010, 2011], tagged=True), paper("undated", None)])
+    for line in ("2010: 20, 2011: 20", "98% with an abstract", "too small", "too short", "1 papers have no year"):
+        assert line in platform.said
+
+
+@pytest.mark.parametrize(("content", "cause"), [("", "holds no papers"), ("title,year\nA,2000\n", "no known format")])
+def test_a_file_without_papers_is_an_error(platform, tmp_path, content, cause):
+    (tmp_path / "file").write_text(content)
+    assert cause in platform.error("load", tmp_path / "file")
