@@ -13,9 +13,10 @@ from corpora import tagged
 from sklearn.linear_model import LogisticRegression
 
 from ideagraph_loaders.settings import DOMAINS, Settings
-from ideagraph_loaders.vocabulary.concepts import label_concepts
+from ideagraph_loaders.vocabulary.concepts import concept_groups
 from ideagraph_loaders.vocabulary.curation import owners
 from ideagraph_loaders.vocabulary.grouped import group_mentions
+from ideagraph_loaders.vocabulary.labelling import label_groups
 from ideagraph_loaders.vocabulary.names import name_key
 from ideagraph_loaders.vocabulary.usage import measure_usage
 from ideagraph_loaders.vocabulary.vagueness import WEIGHTS, judge
@@ -30,7 +31,7 @@ class Corpus:
         self.name, self.domain = name, domain
         self.grouped = group_mentions(tagged(name, domain), Settings(domain), [])
         owner = owners(self.grouped.names)
-        self.concepts = label_concepts(self.grouped, owner, Settings(domain), set())
+        self.concepts = label_groups(self.grouped, owner, concept_groups(self.grouped, set()))
         self.usage = measure_usage(self.concepts, self.grouped.mentions, self.grouped.names)
         groups = labels["name"].map(name_key).map(owner)
         self.vague = labels["vague"].groupby(groups).first().loc[lambda found: found.index.isin(self.concepts.index)]

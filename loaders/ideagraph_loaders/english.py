@@ -10,6 +10,8 @@ def _words(text: str) -> frozenset[str]:
 
 PREPOSITIONS = _words("of for in on with from to by via using under over between across through without at into")
 
+NEGATIONS = _words("non un no not anti without")
+
 FUNCTION_WORDS = PREPOSITIONS | _words("""
     a an the this that these those each every either neither any some all both no not none such other others another
     several many much more most less least few fewer various same own and or but nor so yet if then than as because
@@ -56,7 +58,8 @@ EMPTY_HEADS = _words("""
 GENERAL_NOUNS = _words("""
     ability accuracy acquisition activity adaptation aggregation alignment analysis annotation approximation aspect
     assessment assignment association behavior calculation capability case categorization change characteristic
-    characterization class classification classifier collection combination comparison complication composition computation
+    characterization class classification classifier collection combination comparison complication composition
+    computation
     computer computing concept condition configuration construction content context control criterion data dataset
     decision decomposition definition description design detection determination development diagnosis difference
     discovery disease disorder distribution domain dysfunction effect efficacy efficiency element engineering
@@ -85,26 +88,18 @@ GENERAL_MODIFIERS = JUDGEMENTS | _words("""
     underlying unsupervised up upstream weakly world
 """)
 
-_NOT_ADVERBS = _words("anomaly assembly family supply monopoly butterfly fly poly italy ally")
+_NOT_ADVERBS = ("anomaly", "assembly", "family", "supply", "poly", "terfly", "megaly", "cephaly")
 _ADJECTIVE = re.compile(r".{2,}(?:ic|al|ive|ed|ous|ary|able|ible|ar|ent|ant|less|free|wise|aware|driven|ian)$")
 
 
 @lru_cache(maxsize=200_000)
 def is_break(word: str) -> bool:
-    """Whether a word can be no part of a key phrase. An acronym or a symbol (IT, As) is told by its case."""
-    low = word.lower()
-    if len(word) > 1 and word.isupper() and len(word) < 5:
+    """Whether a word can be no part of a key phrase. An acronym, such as IT or OR, is told by its case."""
+    if word.isupper() and 1 < len(word) < 5:
         return False
-    return (
-        low in FUNCTION_WORDS
-        or low in REPORTING_VERBS
-        or (
-            low.endswith("ly")
-            and low.split("-")[-1] not in _NOT_ADVERBS
-            and "-" not in low
-            and not low.endswith("megaly")
-        )
-    )
+    low = word.lower()
+    is_adverb = low.endswith("ly") and "-" not in low and not low.endswith(_NOT_ADVERBS)
+    return is_adverb or low in FUNCTION_WORDS or low in REPORTING_VERBS
 
 
 def looks_adjectival(word: str) -> bool:

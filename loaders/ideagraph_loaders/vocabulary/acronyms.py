@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from itertools import accumulate
 
-from ideagraph_loaders.english import EMPTY_HEADS, FUNCTION_WORDS
+from ideagraph_loaders.english import EMPTY_HEADS, FUNCTION_WORDS, NEGATIONS
 from ideagraph_loaders.tagging.acronyms import is_acronym
 from ideagraph_loaders.vocabulary.names import Words, name_key, normalise, words_key
 
@@ -93,6 +93,8 @@ class Acronyms:
 
 def _one_meaning(first: Words, second: Words) -> bool:
     """Whether two long forms of one acronym differ only in word endings, a slip, or one inner word."""
+    if NEGATIONS.intersection(first) != NEGATIONS.intersection(second):
+        return False
     a, b = sorted(([word for word in words if word not in FUNCTION_WORDS] for words in (first, second)), key=len)
     if "".join(a) == "".join(b) or (b and b[-1] in EMPTY_HEADS and "".join(a) == "".join(b[:-1])):
         return True

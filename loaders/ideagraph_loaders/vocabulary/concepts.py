@@ -28,6 +28,8 @@ CONCEPTS = pa.schema(
     ]
 )
 
+_MENTIONS, _BROADER = ["paper", "concept", "sentence"], ["concept", "broader"]
+
 # Taggers also mark metrics, datasets and other terms. A name is a concept if this share of its mentions say so.
 LEAST_TYPED = 0.4
 
@@ -47,7 +49,10 @@ def derive_vocabulary(papers: pa.Table, settings: Settings, decisions: list[Deci
     decided = {group: "hidden" if hidden else None for group, hidden in verdicts(owner, decisions).items()}
     stated = _stated(grouped.mentions, owner, settings) | decided
 
-    concepts = label_concepts(grouped, owner, settings, set(stated))
+    if not len(groups := concept_groups(grouped, set(stated))):
+        none = pa.array([], pa.int64())
+        return Vocabulary(CONCEPTS.empty_table(), pa.table([none] * 3, _MENTIONS), pa.table([none] * 2, _BROADER))
+    concepts = label_groups(grouped, owner, groups, longest=settings.grouping == "paper")
     excluded = find_vague(concepts, grouped)
     excluded = pd.Series([stated.get(group, found) for group, found in excluded.items()], concepts.index, dtype=object)
     concepts = concepts.assign(excluded=excluded, vague=excluded.notna())
@@ -57,18 +62,17 @@ def derive_vocabulary(papers: pa.Table, settings: Settings, decisions: list[Deci
     rows = [concepts.index.get_indexer(pd.Index(groups)) for groups in (mentions["group"], *links.T)]
     return Vocabulary(
         pa.Table.from_pandas(concepts[CONCEPTS.names].astype(object), CONCEPTS, preserve_index=False),
-        pa.table({"paper": mentions["paper"], "concept": rows[0], "sentence": mentions["sentence"]}),
-        pa.table({"concept": rows[1], "broader": rows[2]}),
+        pa.table([mentions["paper"], rows[0], mentions["sentence"]], _MENTIONS),
+        pa.table(rows[1:], _BROADER),
     )
 
 
-def label_concepts(grouped: Grouped, owner: pd.Series, settings: Settings, named: set[int]) -> pd.DataFrame:
-    """The groups that are concepts, with their names. One that the user has `named` needs only one typed mention."""
+def concept_groups(grouped: Grouped, named: set[int]) -> pd.Index:
+    """The groups that are concepts. One that the user has `named` needs only one mention of a concept's type."""
     mentions = grouped.mentions
     typed = mentions["type"].isin(CONCEPT_TYPES).groupby(mentions["group"]).mean()
     found = (typed >= LEAST_TYPED) & ~typed.index.isin(list(analytes(mentions)))
-    groups = typed.index[found | ((typed > 0) & typed.index.isin(list(named)))]
-    return label_groups(mentions, grouped.names, owner, groups, longest=settings.grouping == "paper")
+    return typed.index[found | ((typed > 0) & typed.index.isin(list(named)))]
 
 
 def _stated(mentions: pd.DataFrame, owner: pd.Series, settings: Settings) -> dict[int, str | None]:

@@ -60,12 +60,10 @@ def group_names(names: pd.DataFrame, medical: bool) -> Groups:
     distinct = set(words) - {()}
     rules = [_Rules(uses, acronyms).plainer, *([MedicalNames(uses, distinct).plainer] if medical else [])]
     links = [(words_key(name), plainer) for name in distinct for rule in rules for plainer in rule(name)]
-    # One word that a paper gives a meaning, but that is no acronym, is a brand: it means that in every paper.
-    links += [
-        (name_key(form), key)
-        for (form, expansion, _), key in zip(rows, keys, strict=True)
-        if expansion and is_brand(form)
-    ]
+    for (form, expansion, _), key in zip(rows, keys, strict=True):
+        links.append((name_key(expansion or form), key))  # one spelling, however its words are cut
+        if expansion and is_brand(form):
+            links.append((name_key(form), key))  # unlike an acronym, a brand means the same in every paper
     sets = DisjointSet([*keys, *chain.from_iterable(links)])
     for link in links:
         sets.merge(*link)

@@ -6,13 +6,11 @@ from collections.abc import Iterator
 import networkx as nx
 import pandas as pd
 
-from ideagraph_loaders.english import PREPOSITIONS
+from ideagraph_loaders.english import NEGATIONS, PREPOSITIONS
 from ideagraph_loaders.vocabulary.names import Words, name_key, words_key
 
 # How many papers must give one concept as an example of another. A file that states the link is enough alone.
 LEAST_STATED = 2
-
-_NEGATIONS = {"non", "un", "no", "not", "anti", "without"}
 
 
 def broader_links(concepts: pd.DataFrame, mentions: pd.DataFrame, owner: pd.Series) -> list[tuple[int, int]]:
@@ -46,10 +44,10 @@ def _parts(words: Words) -> Iterator[Words]:
     """The shorter names that a name is a kind of, or is built from."""
     head_end = next((at for at, word in enumerate(words) if word in PREPOSITIONS and at), len(words))
     for start in range(len(words)):
-        for end in range(start + 1, len(words) + 1) if not start or words[start - 1] not in _NEGATIONS else []:
+        for end in range(start + 1, len(words) + 1) if not start or words[start - 1] not in NEGATIONS else []:
             # One word counts only as the head: "attention" in self-attention, but not in attention deficit.
             if end - start > 1 or end == head_end or words[end : end + 1] == ("based",):
                 yield words[start:end]
     for at in range(1, head_end - 1):
-        if words[at] not in _NEGATIONS:
+        if words[at] not in NEGATIONS:
             yield words[:at] + words[at + 1 : head_end]

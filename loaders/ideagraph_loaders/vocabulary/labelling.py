@@ -4,14 +4,13 @@ import pandas as pd
 import pyarrow as pa
 
 from ideagraph_loaders.records import CONCEPT_TYPES
+from ideagraph_loaders.vocabulary.grouped import Grouped
 from ideagraph_loaders.vocabulary.names import id_key, name_key, normalise
 
 
-def label_groups(
-    mentions: pd.DataFrame, names: pd.DataFrame, owner: pd.Series, groups: pd.Index, *, longest: bool
-) -> pd.DataFrame:
+def label_groups(grouped: Grouped, owner: pd.Series, groups: pd.Index, *, longest: bool = False) -> pd.DataFrame:
     """One row for each of `groups`, sorted by id. The name is the one most papers write, or else the `longest`."""
-    mentions, names = mentions[mentions["group"].isin(groups)], names[names["group"].isin(groups)]
+    mentions, names = (frame[frame["group"].isin(groups)] for frame in (grouped.mentions, grouped.names))
     # A form that stands for another concept when undefined (LDA) cannot name this one; its expansion can.
     owned = names["key"].map(owner) == names["group"]
     names = names.assign(shown=names["form"].where(owned | (names["expansion"] == ""), names["expansion"]))
@@ -43,7 +42,9 @@ def label_groups(
     )
     concepts["aliases"] = _lists(names.sort_values(["papers", "form"], ascending=[False, True]), "form")
     concepts["id"] = pd.array([" ".join(normalise(name)) for name in concepts["name"].tolist()], dtype="str")
-    clash = concepts.groupby("id").cumcount()
+    # After a split, a concept's only names may all stand for another. Its id must still lead back to it.
+    taken = concepts["id"].map(id_key).map(owner).fillna(concepts.index.to_series()) != concepts.index
+    clash = concepts.assign(taken=taken).sort_values("taken", kind="stable").groupby("id").cumcount().add(taken)
     concepts["id"] = concepts["id"].where(clash == 0, concepts["id"] + " ~" + clash.astype("str"))
     own_keys = concepts["id"].map(id_key).rename("key").reset_index()
     keys = pd.concat([owner.reset_index(), own_keys]).drop_duplicates("key").sort_values("key")

@@ -20,6 +20,8 @@ DOMAIN_OF = {"Method": "cs", "Task": "cs", "Drug": "biomed", "Disease": "biomed"
 
 # Under one half, since a vague term in a hypothesis costs more than a real one left out.
 THRESHOLD = 0.4
+# An adjective with an empty head is vague if it takes other such heads this often: neural model, neural method.
+LOOSE = 0.4
 # Several words are a fragment if longer names that start with them are this many times as common.
 FRAGMENT = 4
 # So is a name if this share of its mentions follow the same one or two words.
@@ -34,8 +36,6 @@ CALLED_A_FIELD = 0.28
 
 def find_vague(concepts: pd.DataFrame, grouped: Grouped) -> pd.Series:
     """Why each concept is excluded: "vague", "fragment", "ambiguous" (an acronym with several meanings) or None."""
-    if concepts.empty:
-        return pd.Series(dtype=object)
     usage = measure_usage(concepts, grouped.mentions, grouped.names)
     return judge(concepts, grouped, usage, pd.DataFrame(json.loads(WEIGHTS.read_text(encoding="utf-8"))))
 
@@ -50,6 +50,7 @@ def judge(concepts: pd.DataFrame, grouped: Grouped, usage: pd.DataFrame, weights
 
     reasons = pd.Series([None] * len(concepts), concepts.index, dtype=object)
     reasons[(chance >= THRESHOLD) | (widespread & (usage["papers"] > MANY_PAPERS))] = "vague"
+    reasons[(usage["adjectival"] * usage["emptied_word"] * usage["loose_head"]) >= LOOSE] = "vague"
     reasons[unfinished | (usage["truncated"] > TRUNCATED)] = "fragment"
     reasons[concepts["words"].map(words_key).isin(grouped.ambiguous)] = "ambiguous"
     return reasons
