@@ -13,21 +13,25 @@ import pyarrow.compute as pc
 from ideagraph_loaders.records import GIVEN, RECORDS
 
 _SAME_TITLE = 0.8
+_ROW_NUMBER = re.compile(r"\d{1,5}")
 
 
 def revise(stored: pa.Table, new: pa.Table) -> pa.Table:
-    """The records after a load: of those with one source and id, the last."""
+    """The records after a load: one replaces those that its source gave its id before.
+
+    Unlike titles under one id are a clash, not a revision, within one load or where the id is only a row number.
+    """
     records = pa.concat_tables([stored, new])
-    keys = records.select(["source", "id"]).to_pandas()
-    keys["title"] = records["title"].to_pandas().fillna("")
-    # One id on two unlike titles of one load is a clash of ids, not a revision.
-    fresh = keys.iloc[stored.num_rows :]
-    kept = fresh.drop_duplicates(["source", "id"], keep="last").index.tolist()
-    for _, group in fresh[fresh.duplicated(["source", "id"], keep=False)].groupby(["source", "id"]):
-        kept += [group.index[rows[-1]] for rows in _by_title(group["title"].tolist())]
-    old = keys.iloc[: stored.num_rows].set_index(["source", "id"]).index
-    unrevised = np.flatnonzero(~old.isin(fresh.set_index(["source", "id"]).index))
-    return records.take(np.concatenate([unrevised, np.unique(np.array(kept, dtype=np.int64))]))
+    sources, ids, titles = (records[name].fill_null("").to_pylist() for name in ("source", "id", "title"))
+    versions: dict[tuple[str, str], list[int]] = {}
+    for row, key in enumerate(zip(sources, ids, strict=True)):
+        versions.setdefault(key, []).append(row)
+    kept = []
+    for (_, name), rows in versions.items():
+        if rows[-1] >= stored.num_rows and not _ROW_NUMBER.fullmatch(name):
+            rows = [row for row in rows if row >= stored.num_rows]
+        kept += [rows[alike[-1]] for alike in _by_title([titles[row] for row in rows])] if len(rows) > 1 else rows
+    return records.take(np.sort(np.array(kept, dtype=np.int64)))
 
 
 def merge_records(records: pa.Table) -> pa.Table:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import pyarrow as pa
 from isal.isal_zlib import error as IsalError
@@ -22,15 +22,7 @@ from ideagraph_loaders.records import RECORDS, Filtered, Record, Rejected
 
 _HEAD = 8192
 _BATCH = 20_000
-_DAMAGE: tuple[type[Exception], ...] = (
-    EOFError,
-    OSError,
-    UnicodeError,
-    zipfile.BadZipFile,
-    zlib.error,
-    IsalError,
-    lzma.LZMAError,
-)
+_DAMAGE: tuple[Any, ...] = (EOFError, OSError, UnicodeError, zipfile.BadZipFile, zlib.error, IsalError, lzma.LZMAError)
 
 Opener = Callable[[], IO[bytes]]
 

@@ -40,14 +40,16 @@ def backtest_csd(
     past = slice_.cut(until)
     rows = []
     for seed in seeds:
-        validation, test = (make_trial(slice_, until, until + ahead, seed) for ahead in (1, 2))
+        whole = [make_trial(slice_, until, until + ahead, seed) for ahead in (1, 2)]
+        trimmed = [make_trial(slice_, until, until + ahead, seed, drop_unseen=True) for ahead in (1, 2)]
+        trials = {"seen": [trial.only_seen() for trial in whole], "trimmed": trimmed, "all": whole}
         scorers = {}
         for name, make in models.items():
             model = make()
             model.fit(slice_.cut(until + 1), seed)
             scorers[name] = model.scorer(past)
         scorers["popularity"] = popularity(past)
-        for concepts, trial, tuning in ("seen", test.only_seen(), validation.only_seen()), ("all", test, validation):
+        for concepts, (tuning, trial) in trials.items():
             figures = {
                 name: hits_figures(trial, score) | f1_figures(trial, tuning, score) for name, score in scorers.items()
             }

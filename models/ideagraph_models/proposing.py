@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from ideagraph_models.model import Scorer
-from ideagraph_models.slice import Floats, Ints, Mask, Slice
+from ideagraph_models.slice import PROBLEM_TYPES, Floats, Ints, Mask, Slice
 
 MIN_PAPERS = 3
 MAX_SIZE = 8
@@ -23,8 +23,11 @@ _NOMINEES_PER_PROPOSAL = 5
 _LEAST_NOMINEES = 3_000
 _BLOCK = 512
 _NO_LINK = 0.01
-# The cosine of two names' text vectors from which they say the same: "deep learning" and "deep neural networks".
+# Cosines of two names' text vectors: over the first they never share a set, and over the second they share a fate.
 NEAR_SYNONYMS = 0.6
+SYNONYMS = 0.8
+# A method whose narrower ones have this many times its papers is a family ("neural networks"), and too broad to try.
+FAMILY = 4.5
 
 Vectors = Callable[[list[str]], Floats]
 
@@ -47,20 +50,21 @@ class _Search:
     """Works on the active concepts, by their place in `active`."""
 
     def __init__(self, slice_: Slice, nominees: int, vectors: Vectors | None) -> None:
-        eligible = np.flatnonzero(slice_.counts >= MIN_PAPERS)
-        self.active = np.sort(eligible[np.argsort(-slice_.popularity()[eligible], kind="stable")[:MAX_ACTIVE]])
-        self._nominees = nominees
-        self._links = slice_.links[self.active][:, self.active]
         # A paper on BiLSTMs and CRFs has combined LSTMs and CRFs, so that pair is not offered as new.
-        self._covered = sparse.csr_array(slice_.incidence @ slice_.ancestors[:, self.active])
+        covered = sparse.csr_array(slice_.incidence @ slice_.ancestors).sign()
+        is_problem = np.isin(np.asarray(slice_.concepts["type"]), PROBLEM_TYPES)
+        eligible = np.flatnonzero(slice_.counts >= MIN_PAPERS)
+        active = np.sort(eligible[np.argsort(-slice_.popularity()[eligible], kind="stable")[:MAX_ACTIVE]])
+        likeness = _likeness(slice_.concepts["name"].take(active).to_pylist(), vectors)
+        is_family = ((covered.sum(axis=0) >= FAMILY * slice_.counts) & ~is_problem)[active]
+        kept = np.flatnonzero((likeness > SYNONYMS) @ is_family.astype(np.float32) == 0)
+
+        self.active, self._nominees = active[kept], nominees
+        self._links = slice_.links[self.active][:, self.active]
+        self._covered = covered[:, self.active]
         lineage = slice_.ancestors[self.active][:, self.active]
-        self._related = sparse.csr_array(lineage + lineage.T)
-        if vectors and len(self.active):
-            units = vectors(slice_.concepts["name"].take(self.active).to_pylist())
-            alike = [sparse.csr_array(units[rows] @ units.T > NEAR_SYNONYMS) for rows in _blocks(len(units))]
-            self._related += sparse.vstack(alike, format="csr")
-        is_problem = np.isin(np.asarray(slice_.concepts["type"]), ["Task", "Disease"])[self.active]
-        self._is_problem = is_problem & ~is_problem.all()
+        self._related = sparse.csr_array(lineage + lineage.T + likeness[kept][:, kept])
+        self._is_problem = is_problem[self.active] & ~is_problem[self.active].all()
 
     def pairs(self) -> Ints:
         steps = sparse.diags_array(1 / np.maximum(self._links.sum(axis=1), 1e-9)) @ self._links
@@ -102,6 +106,15 @@ class _Search:
         """For each base and concept: it is no member, nor a member's parent or child, nor a second problem."""
         related = sum(self._related[members].toarray() for members in bases.T)
         return np.asarray((related == 0) & ~np.outer(self._is_problem[bases].any(axis=1), self._is_problem))
+
+
+def _likeness(names: list[str], vectors: Vectors | None) -> sparse.csr_array:
+    """The cosines between names, where they are over NEAR_SYNONYMS."""
+    if not (vectors and names):
+        return sparse.eye_array(len(names), format="csr")
+    units = vectors(names)
+    cosines = (units[rows] @ units.T for rows in _blocks(len(names)))
+    return sparse.vstack([sparse.csr_array(block * (block > NEAR_SYNONYMS)) for block in cosines], format="csr")
 
 
 def _blocks(count: int) -> Iterator[Ints]:

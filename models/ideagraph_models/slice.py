@@ -19,11 +19,12 @@ _TABLES = ("papers", "concepts", "mentions", "broader")
 MAX_CONCEPTS = 100
 # Any link or count loses this share of its weight with each year of age.
 DECAY = 0.5
+PROBLEM_TYPES = ["Task", "Disease"]
 
 
 @dataclass(frozen=True)
 class Slice:
-    """docs/tables.md fixes the columns. A concept is known by its row number."""
+    """docs/development.md fixes the columns. A concept is known by its row number."""
 
     papers: pa.Table
     concepts: pa.Table

@@ -10,7 +10,7 @@ from torch import Tensor
 from ideagraph_models.graph import ConceptGraph
 from ideagraph_models.model import Resources, Scorer
 from ideagraph_models.sets import PAD
-from ideagraph_models.slice import Floats, Ints, Slice
+from ideagraph_models.slice import PROBLEM_TYPES, Floats, Ints, Slice
 from ideagraph_models.text import text_vectors
 
 _DECAYS = (0.0, 0.5, 0.8, 1.0)
@@ -60,7 +60,7 @@ def take_snapshot(slice_: Slice, concepts: Ints | None, encoder: str, resources:
     text = text_vectors(table["name"].to_pylist(), encoder, resources.device, resources.cache)
     links = slice_.links[concepts][:, concepts]
     counts = [slice_.popularity(decay)[concepts] for decay in _DECAYS] + [np.diff(links.indptr), links.sum(axis=1)]
-    is_problem = np.isin(np.asarray(table["type"]), ["Task", "Disease"])
+    is_problem = np.isin(np.asarray(table["type"]), PROBLEM_TYPES)
     features = np.column_stack([text * _TEXT_SCALE, np.log(np.column_stack(counts) + 0.05) / 2, is_problem])
     nodes = np.full(slice_.concepts.num_rows + 1, PAD)
     nodes[concepts] = np.arange(len(concepts))

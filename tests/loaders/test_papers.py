@@ -40,6 +40,6 @@ def test_one_id_is_one_paper_unless_the_titles_are_unlike():
 
 
 def test_the_latest_revision_wins_and_a_clash_of_ids_loses_nothing():
-    stored = table(("a", "1", "Old", {}), ("b", "1", "Kept", {}))
-    new = table(("a", "1", "A new title", {}), ("a", "1", "A new title!", {}), ("a", "1", "Something else", {}))
-    assert revise(stored, new)["title"].to_pylist() == ["Kept", "A new title!", "Something else"]
+    stored = table(("a", "x", "Old", {}), ("b", "x", "Kept", {}), ("a", "1", "First export", {}))
+    new = table(*(("a", "x", title, {}) for title in ("A new title", "A new title!", "Other")), ("a", "1", "Next", {}))
+    assert revise(stored, new)["title"].to_pylist() == ["Kept", "First export", "A new title!", "Other", "Next"]

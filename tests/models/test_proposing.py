@@ -39,3 +39,15 @@ def test_vague_concepts_relatives_and_two_problems_are_left_out():
 def test_what_was_done_with_a_narrower_concept_is_not_new():
     assert "bc" in proposals(["ac", "bx", "cx"], 2)
     assert "bc" not in proposals(["ac", "bx", "cx"], 2, broader=["ab"])
+
+
+def test_a_whole_family_of_methods_is_not_proposed():
+    papers = ["fx", "cx", *(f"{letter}x" for letter in "mnop")]
+    assert "cf" in proposals(papers, 2, broader=["mf"])
+    assert "cf" not in proposals(papers, 2, broader=["mf", "nf", "of", "pf"])
+
+
+def test_near_synonyms_never_share_a_set():
+    slice_ = make_slice([(2000, paper) for paper in ["ax", "bx", "cx"] * 3])
+    units = np.array([[1, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]], dtype=np.float32)
+    assert propose(slice_, popularity(slice_), 2, 10, lambda _: units)[0].tolist() == [[0, 2], [1, 2]]

@@ -20,6 +20,8 @@ DOMAIN_OF = {"Method": "cs", "Task": "cs", "Drug": "biomed", "Disease": "biomed"
 
 # Under one half, since a vague term in a hypothesis costs more than a real one left out.
 THRESHOLD = 0.4
+# What this share of its papers have in their title, and twice as many repeat, is a subject whatever the model says.
+SUBJECT = 0.22
 # An adjective with an empty head is vague if it takes other such heads this often: neural model, neural method.
 LOOSE = 0.4
 # Several words are a fragment if longer names that start with them are this many times as common.
@@ -44,12 +46,16 @@ def judge(concepts: pd.DataFrame, grouped: Grouped, usage: pd.DataFrame, weights
     """`weights` has a row for each measure and the intercept, and a column for each domain."""
     own_weights = weights[concepts["type"].map(DOMAIN_OF)].to_numpy().T
     chance = expit((usage.assign(intercept=1)[weights.index] * own_weights).sum(axis=1))
+    # Key phrases are mined for reaching titles, so there it proves nothing.
+    is_subject = (
+        (usage["titled"] > log(SUBJECT)) & (usage["repeated"] > log(2 * SUBJECT)) & (concepts["type"] != "Topic")
+    )
     widespread = (usage["papers"] > EVERYWHERE * grouped.mentions["paper"].nunique()) | (usage["focus"] < UNFOCUSED)
     widespread |= (usage["focus"] < 5 * UNFOCUSED) & (usage["field"] > log(CALLED_A_FIELD))
     unfinished = (usage["unfinished"] >= log1p(FRAGMENT)) & (usage["one_word"] == 0)
 
     reasons = pd.Series([None] * len(concepts), concepts.index, dtype=object)
-    reasons[(chance >= THRESHOLD) | (widespread & (usage["papers"] > MANY_PAPERS))] = "vague"
+    reasons[((chance >= THRESHOLD) & ~is_subject) | (widespread & (usage["papers"] > MANY_PAPERS))] = "vague"
     reasons[(usage["adjectival"] * usage["emptied_word"] * usage["loose_head"]) >= LOOSE] = "vague"
     reasons[unfinished | (usage["truncated"] > TRUNCATED)] = "fragment"
     reasons[concepts["words"].map(words_key).isin(grouped.ambiguous)] = "ambiguous"
