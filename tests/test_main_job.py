@@ -57,11 +57,11 @@ def test_from_a_dblp_file_to_hypotheses_in_browser(chromium, own_server, tmp_pat
     page.goto(login["ideas_url"])
     page.get_by_test_id("password").fill(login["password"])
     page.get_by_test_id("connect").click()
-    page.get_by_text("You are connected as user").first.wait_for()
+    page.get_by_text("Click the query, then run it").first.wait_for()
     page.get_by_test_id("editor-Run").click()
     expect(page.get_by_text("Hypothesis (20)")).to_be_visible(timeout=60_000)
+    expect(page.locator("svg g.node").nth(20)).to_be_visible(timeout=60_000)
     labels = page.locator("svg g.node").evaluate_all("nodes => nodes.map(node => node.__data__.labels)")
-    page.wait_for_timeout(1_000)
     page.screenshot(path=tmp_path / "browser.png")
     assert labels.count(["Hypothesis"]) == 20
     assert hosts <= {"localhost", None}

@@ -138,6 +138,10 @@ def test_broader_concepts_come_from_names_and_from_examples():
     }
 
 
+def test_a_drug_is_narrower_than_its_stem():
+    assert Derived(*map(subject, ["triptans", "sumatriptan"] * 8), kind="Drug").broader == {("sumatriptan", "triptans")}
+
+
 @pytest.mark.parametrize(
     ("form", "known", "parts"),
     [

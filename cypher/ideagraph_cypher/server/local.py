@@ -4,7 +4,6 @@ import json
 import logging
 import os
 import secrets
-import shutil
 import subprocess
 import time
 from contextlib import suppress
@@ -16,6 +15,7 @@ from filelock import FileLock
 
 from ideagraph_cypher.address import Address
 from ideagraph_cypher.errors import DatabaseError
+from ideagraph_cypher.guide import write_guide
 from ideagraph_cypher.server.distribution import cache_folder, distribution
 from ideagraph_cypher.server.java import find_java
 from ideagraph_cypher.server.settings import JVM_FLAGS, free_port, settings
@@ -24,7 +24,6 @@ log = logging.getLogger(__name__)
 
 START_SECONDS = 300
 STOP_SECONDS = 120
-_BROWSER_FILES = Path(__file__).parents[1] / "browser"
 
 
 class LocalServer:
@@ -98,7 +97,7 @@ class LocalServer:
             (self.home / folder).mkdir(parents=True, exist_ok=True)
         lines = "".join(f"{name}={value}\n" for name, value in configuration.items())
         (self.home / "conf" / "neo4j.conf").write_text(f"# Written anew at each start.\n{lines}")
-        shutil.copytree(_BROWSER_FILES, jars / "web" / "browser" / "guides", dirs_exist_ok=True)
+        write_guide(jars / "web" / "browser" / "guides")
 
     def _set_password(self, java: list[str]) -> None:
         if not self._password_file.exists():

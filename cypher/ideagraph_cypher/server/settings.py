@@ -4,6 +4,8 @@ import socket
 
 import psutil
 
+from ideagraph_cypher.guide import style
+
 JVM_FLAGS = [
     "-XX:+UseG1GC",
     "-Xms256m",
@@ -50,7 +52,7 @@ def settings(bolt: int, http: int) -> dict[str, str]:
             f"connect-src 'self' ws://localhost:{bolt} ws://127.0.0.1:{bolt}"
         ),
         "browser.remote_content_hostname_whitelist": "localhost,127.0.0.1",
-        "browser.post_connect_cmd": f"style {guides}/ideagraph.grass",
+        "browser.post_connect_cmd": f"style {style()}; play {guides}/ideagraph.html",
         "db.tx_log.rotation.retention_policy": "keep_none",
         "db.tx_log.preallocate": "false",
         # Cuts a stop from ten seconds to under one.

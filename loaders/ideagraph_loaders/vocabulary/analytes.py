@@ -15,14 +15,14 @@ _MEASURED_BEFORE = (
 )
 _MEASURED_AFTER = (
     r"^\W*(?:level|concentration|clearance|excretion|ratio|value|content|uptake|secretion|production|synthesis"
-    r"|metabolism|receptor|converting|reuptake|transporter|activity|antagonist|channel|release)"
+    r"|metabolism|receptor|converting|reuptake|transporter|activity|antagonist|agonist|channel|release)"
 )
 _GIVEN_BEFORE = (
     r"\b(?:oral|intravenous|inhaled|topical|transdermal|doses?|mg|received?|receiving|taking|treated|treatment|therapy"
     r"|given|administration)\b"
 )
 _GIVEN_AFTER = (
-    r"^\( \d|^\d+ ?(?:[mn]?g|micro|mcg|\.|to|or)|^\W*(?:therapy|treat|group|supplement|infusion|administ|tablet"
+    r"^\d+ ?(?:[mn]?g|micro|mcg|\.|to|or)|^\W*(?:therapy|treat|group|supplement|infusion|administ|tablet"
     r"|dos[ei]|users?\b|use\b|versus|vs\b|monotherapy|injection|replacement)"
 )
 

@@ -17,8 +17,9 @@ def broader_links(concepts: pd.DataFrame, mentions: pd.DataFrame, owner: pd.Seri
     """Links from each concept's group to its nearest broader ones, without cycles. A vague concept is never broader."""
     group_of = owner[owner.isin(concepts.index[~concepts["vague"]])].to_dict()
     graph = nx.DiGraph()
-    for group, words in concepts["words"].items():
-        parents = {group_of.get(words_key(part), group) for part in _parts(words)} - {group}
+    for group, words, kind in zip(concepts.index, concepts["words"], concepts["type"], strict=True):
+        parts = _stems(words[0]) if kind == "Drug" and len(words) == 1 else _parts(words)
+        parents = {group_of.get(words_key(part), group) for part in parts} - {group}
         graph.add_edges_from((group, parent) for parent in parents)
     for component in list(nx.strongly_connected_components(graph)):
         if len(component) > 1:
@@ -38,6 +39,11 @@ def _stated(mentions: pd.DataFrame, group_of: dict[str, int]) -> list[tuple[int,
         if (key := name_key(name)) in group_of:
             papers[group, group_of[key]] += LEAST_STATED if given else 1
     return [link for link, count in papers.most_common() if count >= LEAST_STATED]
+
+
+def _stems(drug: str) -> Iterator[Words]:
+    """A generic name ends in its class's stem, or in the drug that it derives from: sumatriptan, desloratadine."""
+    return ((drug[at:],) for at in range(2, len(drug) - 5))
 
 
 def _parts(words: Words) -> Iterator[Words]:
