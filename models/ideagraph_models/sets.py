@@ -29,7 +29,7 @@ def paper_sets(slice_: Slice, year: int, among: Mask | None = None) -> Ints:
 def contained(sets: Ints, incidence: sparse.csr_array) -> Mask:
     """Whether some paper mentions every member of each set."""
     papers_of = sparse.csr_array(incidence.T)
-    counts = np.append(np.diff(papers_of.indptr), np.iinfo(np.int32).max)
+    counts = np.pad(np.diff(papers_of.indptr), (0, 1), constant_values=np.iinfo(np.int32).max)
     rarest = sets[np.arange(len(sets)), counts[sets].argmin(axis=1)]
     found = np.zeros(len(sets), dtype=bool)
     for block in np.array_split(np.arange(len(sets)), counts[rarest].sum() // 2_000_000 + 1):
