@@ -80,7 +80,9 @@ def _read(opener: Opener, wanted: Filter) -> Iterator[Record | Filtered | Reject
             with opener() as stream:
                 yield from known.read(stream, head, wanted)
             return
-    if head.strip():
+    if head.startswith(b"PK\3\4"):
+        yield Rejected("byte 1", "it is a zip that is cut off, or that lies within another archive")
+    elif head.strip():
         yield Rejected("line 1", "the file is in no known format")
 
 

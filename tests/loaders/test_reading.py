@@ -54,6 +54,10 @@ def test_a_zip_gives_the_records_of_all_its_files(tmp_path):
     assert reading.records.num_rows == 8
     assert [bad.place for bad in reading.rejected] == [f"{tmp_path / 'dblp.zip'}: dblp-ref/1.json, line 5"]
 
+    (tmp_path / "dblp.zip").write_bytes((tmp_path / "dblp.zip").read_bytes()[:200])
+    with pytest.raises(InputError, match="a zip that is cut off"):
+        read_file(tmp_path / "dblp.zip", Filter())
+
 
 @pytest.mark.parametrize(
     ("line", "cause"),
