@@ -1,6 +1,5 @@
 """A workspace: one folder with one corpus, its database, models, caches and password."""
 
-import logging
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -8,15 +7,14 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from dotenv import dotenv_values
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from ideagraph.errors import UsageError
 from ideagraph_cypher.address import Address
 from ideagraph_cypher.connection import Database
+from ideagraph_cypher.locks import holding
 from ideagraph_cypher.server.local import LocalServer
 from ideagraph_cypher.store import FORMAT, Store, inspect
-
-log = logging.getLogger(__name__)
 
 
 class Workspace:
@@ -83,15 +81,8 @@ class Workspace:
     def writing(self) -> Iterator[None]:
         """One command at a time changes a workspace; the others wait."""
         self._create()
-        try:
-            self._lock.acquire(blocking=False)
-        except Timeout:
-            log.info("Waiting for another command that is changing %s.", self.home)
-            self._lock.acquire()
-        try:
+        with holding(self._lock, f"changing {self.home}"):
             yield
-        finally:
-            self._lock.release()
 
     def _create(self) -> None:
         if not self.home.exists():

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+from functools import cache
 from pathlib import Path
 
 from ideagraph_cypher.errors import DatabaseError
@@ -14,6 +15,7 @@ log = logging.getLogger(__name__)
 OLDEST = 17
 
 
+@cache
 def find_java() -> str:
     """The user's own Java if it is new enough, or else a Temurin runtime that is downloaded once."""
     home = os.environ.get("JAVA_HOME")

@@ -3,27 +3,32 @@
 import json
 import logging
 import os
+import re
 import secrets
 import subprocess
 import time
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
-import psutil
 from filelock import FileLock
 
 from ideagraph_cypher.address import Address
 from ideagraph_cypher.errors import DatabaseError
 from ideagraph_cypher.guide import write_guide
+from ideagraph_cypher.locks import holding
+from ideagraph_cypher.server import processes
 from ideagraph_cypher.server.distribution import cache_folder, distribution
 from ideagraph_cypher.server.java import find_java
-from ideagraph_cypher.server.settings import JVM_FLAGS, free_port, settings
+from ideagraph_cypher.server.settings import BRIEF, free_port, jvm_flags, settings
 
 log = logging.getLogger(__name__)
 
 START_SECONDS = 300
 STOP_SECONDS = 120
+SERVER = "org.neo4j.server.CommunityEntryPoint"
+# Arguments show in the process list. Those in Java's argument file, which only we can read, do not.
+ADMIN = "@admin-arguments"
 
 
 class LocalServer:
@@ -34,48 +39,88 @@ class LocalServer:
         self._password_file = password_file
         self._state_file = home / "server.json"
         self._log_file = home / "logs" / "console.log"
+        self._lock = FileLock(home / "server.lock")
 
     def address(self) -> Address | None:
         """Where the server answers, or None if it is not running."""
         state = self._state()
-        return self._address(state) if self._process() and state["ready"] else None
+        ready = state.get("ready") and processes.is_running(state["pid"], self.home, SERVER)
+        return self._address(state) if ready else None
 
     def start(self) -> Address:
         """Return once the server answers queries."""
-        if address := self.address():
-            return address
-        # One start at a time for a user: a port is chosen seconds before the server takes it.
-        with FileLock(cache_folder() / "start.lock"):
+        with self._turn():
             if address := self.address():
                 return address
-            self.stop()  # a server whose starter was killed
-            return self._launch(find_java(), distribution())
+            self.stop()  # whatever a killed command left
+            java = self._java()
+            if not (self.home / "data" / "dbms" / "auth.ini").exists():
+                self._set_password()
+            # One start at a time for a user: a port is chosen seconds before the server takes it.
+            with holding(FileLock(cache_folder() / "start.lock"), "starting Neo4j for another workspace"):
+                return self._launch(java)
 
     def stop(self) -> bool:
-        """Whether there was a server to stop."""
-        if not (process := self._process()):
+        """Whether there was a server to stop. An admin command whose starter was killed is ended too."""
+        if not self.home.exists():
             return False
-        with suppress(psutil.NoSuchProcess):
-            process.terminate()
-            deadline = time.monotonic() + STOP_SECONDS
-            while self._process():
-                if time.monotonic() > deadline:
-                    process.kill()
-                time.sleep(0.05)
-        return True
+        with self._turn():
+            for stray in processes.find(self.home, ADMIN):
+                processes.end(stray, patience=0)
+            servers = processes.find(self.home, SERVER)
+            for server in servers:
+                processes.end(server, patience=STOP_SECONDS)
+            return bool(servers)
 
-    def _launch(self, java: str, jars: Path) -> Address:
+    @contextmanager
+    def stopped(self) -> Iterator[bool]:
+        """Stop the server, and yield whether it ran. Until the block ends, only this object can start or use it."""
+        with self._turn():
+            yield self.stop()
+
+    def admin(self, *arguments: str, flags: Sequence[str] = ()) -> str:
+        """Run neo4j-admin in `home`, with the server stopped, and return its output. `flags` are Java's."""
+        with self.stopped():
+            self._lay_out(7687, 7474)
+            file = self.home / ADMIN.removeprefix("@")
+            file.touch(0o600)
+            try:
+                words = ["org.neo4j.cli.AdminTool", *arguments, "--verbose"]
+                file.write_text("\n".join(json.dumps(word, ensure_ascii=False) for word in words))
+                done = subprocess.run(
+                    [*self._java(), *flags, ADMIN],
+                    cwd=self.home,
+                    env=os.environ | {"NEO4J_HOME": str(self.home), "NEO4J_CONF": str(self.home / "conf")},
+                    stdin=subprocess.DEVNULL,
+                    capture_output=True,
+                    errors="replace",
+                    check=False,
+                )
+            finally:
+                file.unlink()
+        if done.returncode:
+            kept = self.home / "logs" / "admin.log"
+            kept.write_text(done.stdout + done.stderr)
+            cause = "it was killed" if done.returncode < 0 else _cause(done.stderr or done.stdout)
+            raise DatabaseError(f"neo4j-admin {' '.join(arguments[:2])} failed: {cause} (see {kept})")
+        return done.stdout
+
+    def _turn(self) -> AbstractContextManager[None]:
+        return holding(self._lock, f"starting, stopping or filling the database in {self.home}")
+
+    def _java(self) -> list[str]:
+        jars = distribution()
+        return [find_java(), *jvm_flags(), "-cp", os.pathsep.join([str(jars / "lib" / "*"), str(jars / "web")])]
+
+    def _launch(self, java: list[str]) -> Address:
         log.info("Starting Neo4j.")
         last = self._state()
         state = {"bolt": free_port(last.get("bolt", 7687)), "http": free_port(last.get("http", 7474))}
-        self._lay_out(jars, settings(state["bolt"], state["http"]))
-        command = [java, *JVM_FLAGS, "-cp", os.pathsep.join([str(jars / "web"), str(jars / "lib" / "*")])]
-        if not (self.home / "data" / "dbms" / "auth.ini").exists():
-            self._set_password(command)
-        entry = ["org.neo4j.server.CommunityEntryPoint", f"--home-dir={self.home}", f"--config-dir={self.home}/conf"]
+        self._lay_out(state["bolt"], state["http"])
+        write_guide(distribution() / "web" / "browser" / "guides")
         with self._log_file.open("w") as output:
             server = subprocess.Popen(
-                [*command, *entry, "--console-mode"],
+                [*java, SERVER, f"--home-dir={self.home}", f"--config-dir={self.home}/conf", "--console-mode"],
                 cwd=self.home,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
@@ -83,7 +128,6 @@ class LocalServer:
                 start_new_session=True,
             )
         try:
-            self._save(state | {"pid": server.pid, "ready": False})
             self._wait(server, self._address(state))
             self._save(state | {"pid": server.pid, "ready": True})
         except BaseException:
@@ -92,31 +136,17 @@ class LocalServer:
             raise
         return self._address(state)
 
-    def _lay_out(self, jars: Path, configuration: dict[str, str]) -> None:
+    def _lay_out(self, bolt: int, http: int) -> None:
         for folder in ("conf", "import", "logs"):
             (self.home / folder).mkdir(parents=True, exist_ok=True)
-        lines = "".join(f"{name}={value}\n" for name, value in configuration.items())
+        lines = "".join(f"{name}={value}\n" for name, value in settings(bolt, http).items())
         (self.home / "conf" / "neo4j.conf").write_text(f"# Written anew at each start.\n{lines}")
-        write_guide(jars / "web" / "browser" / "guides")
 
-    def _set_password(self, java: list[str]) -> None:
-        if not self._password_file.exists():
-            self._password_file.touch(0o600)
+    def _set_password(self) -> None:
+        self._password_file.touch(0o600)
+        if not self._password():
             self._password_file.write_text(f"{secrets.token_hex(12)}\n")
-        # Arguments show in the process list. Those in Java's argument file, which only we can read, do not.
-        with NamedTemporaryFile("w", dir=self.home) as arguments:
-            arguments.write(f"org.neo4j.cli.AdminTool dbms set-initial-password {json.dumps(self._password())}")
-            arguments.flush()
-            done = subprocess.run(
-                [*java, "-XX:TieredStopAtLevel=1", f"@{arguments.name}"],
-                cwd=self.home,
-                env=os.environ | {"NEO4J_HOME": str(self.home), "NEO4J_CONF": str(self.home / "conf")},
-                capture_output=True,
-                text=True,
-                check=False,
-            )
-        if done.returncode:
-            raise DatabaseError(f"Neo4j's password could not be set: {(done.stderr or done.stdout).strip()[:300]}")
+        self.admin("dbms", "set-initial-password", self._password(), flags=BRIEF)
 
     def _wait(self, server: subprocess.Popen[bytes], address: Address) -> None:
         from ideagraph_cypher.connection import Database
@@ -124,23 +154,13 @@ class LocalServer:
         deadline = time.monotonic() + START_SECONDS
         while " Started." not in (output := self._log_file.read_text(errors="replace")):
             if server.poll() is not None or time.monotonic() > deadline:
-                causes = [line for line in output.splitlines() if line.startswith("Caused by:")]
-                cause = (causes or output.strip().splitlines() or ["it gave no reason"])[-1][:300]
-                raise DatabaseError(f"Neo4j did not start: {cause} (see {self._log_file})")
-            time.sleep(0.1)
+                raise DatabaseError(f"Neo4j did not start: {_cause(output)} (see {self._log_file})")
+            time.sleep(0.05)
         database = Database(address)
         try:
             database.read("counts")
         finally:
             database.close()
-
-    def _process(self) -> psutil.Process | None:
-        """The running server. A process that only inherited its id does not work in our folder."""
-        with suppress(KeyError, psutil.Error, OSError):
-            process = psutil.Process(self._state()["pid"])
-            if "org.neo4j.server.CommunityEntryPoint" in process.cmdline() and self.home.samefile(process.cwd()):
-                return process
-        return None
 
     def _password(self) -> str:
         if not self._password_file.exists():
@@ -152,9 +172,22 @@ class LocalServer:
         return Address(bolt, http, "neo4j", self._password(), str(self._password_file.parent), "neo4j", local=True)
 
     def _state(self) -> dict[str, int]:
-        return dict(json.loads(self._state_file.read_text())) if self._state_file.exists() else {}
+        """What the last start noted. If that is lost or garbled, the next start stops the server and notes it anew."""
+        try:
+            noted = json.loads(self._state_file.read_bytes())
+            return {name: int(noted[name]) for name in ("bolt", "http", "pid", "ready")}
+        except (FileNotFoundError, ValueError, LookupError, TypeError):
+            return {}
 
     def _save(self, state: dict[str, int]) -> None:
         partial = self._state_file.with_suffix(".partial")
         partial.write_text(json.dumps(state))
         partial.replace(self._state_file)
+
+
+def _cause(output: str) -> str:
+    """The root of a Java stack trace, or else the first complaint."""
+    lines = [line for line in output.splitlines() if line.strip() and not re.search(r"Picked up | INFO |^\s", line)]
+    causes = [line for line in lines if line.startswith("Caused by:")]
+    cause = causes[-1] if causes else next(iter(lines), "it gave no reason")
+    return re.sub(r"^(Caused by: )?([\w.$]+(Exception|Error): )*", "", cause)[:300]

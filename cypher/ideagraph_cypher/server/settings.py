@@ -1,23 +1,36 @@
 """The local server's configuration: loopback only, silent to the outside, and sized to the machine."""
 
+import os
 import socket
 
 import psutil
 
 from ideagraph_cypher.guide import guide_file, style
 
-JVM_FLAGS = [
-    "-XX:+UseG1GC",
-    "-Xms256m",
-    "-XX:MaxRAMPercentage=15",
-    "-XX:+ExitOnOutOfMemoryError",
-    "--add-opens=java.base/java.nio=ALL-UNNAMED",
-    "--add-opens=java.base/java.io=ALL-UNNAMED",
-    "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
-    "-Dio.netty.tryReflectionSetAccessible=true",
-    "-Dlog4j2.disable.jmx=true",
-    "-Dfile.encoding=UTF-8",
-]
+# For a process that does not live long enough to repay Java's optimising compiler.
+BRIEF = ["-XX:TieredStopAtLevel=1"]
+
+
+def jvm_flags() -> list[str]:
+    return [
+        "-XX:+UseG1GC",
+        "-Xms256m",
+        f"-Xmx{_memory('IDEAGRAPH_HEAP', share=6)}",
+        # An idle server hands its heap back, for the training that follows a load.
+        "-XX:G1PeriodicGCInterval=30000",
+        "-XX:+ExitOnOutOfMemoryError",
+        "--add-opens=java.base/java.nio=ALL-UNNAMED",
+        "--add-opens=java.base/java.io=ALL-UNNAMED",
+        "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
+        "-Dio.netty.tryReflectionSetAccessible=true",
+        "-Dlog4j2.disable.jmx=true",
+        "-Dfile.encoding=UTF-8",
+    ]
+
+
+def _memory(variable: str, share: int) -> str:
+    """A share of the machine's memory, up to the 3 GB that a million papers need, unless the user names a size."""
+    return os.environ.get(variable) or f"{min(max(psutil.virtual_memory().total // share >> 20, 256), 3072)}m"
 
 
 def free_port(*preferred: int) -> int:
@@ -32,7 +45,6 @@ def free_port(*preferred: int) -> int:
 
 def settings(bolt: int, http: int) -> dict[str, str]:
     guides = f"http://localhost:{http}/browser/guides"
-    page_cache = min(max(psutil.virtual_memory().total // 8 >> 20, 256), 16_384)
     return {
         "server.default_listen_address": "127.0.0.1",
         "server.default_advertised_address": "localhost",
@@ -41,7 +53,7 @@ def settings(bolt: int, http: int) -> dict[str, str]:
         "server.http.listen_address": f":{http}",
         "server.http.advertised_address": f":{http}",
         "server.directories.import": "import",
-        "server.memory.pagecache.size": f"{page_cache}m",
+        "server.memory.pagecache.size": _memory("IDEAGRAPH_PAGE_CACHE", share=8),
         "dbms.usage_report.enabled": "false",
         "client.allow_telemetry": "false",
         "dbms.security.http_access_control_allow_origin": f"http://localhost:{http}",
