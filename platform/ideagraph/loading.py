@@ -10,18 +10,18 @@ import pyarrow as pa
 
 from ideagraph.corpus import Corpus
 from ideagraph.deriving import Derived, check_owner, derive, with_stances, write_graph
-from ideagraph.devices import choose_device
 from ideagraph.domains import domain_shares, pick_domain
 from ideagraph.errors import UsageError
 from ideagraph.health import health_report
 from ideagraph.progress import progress
+from ideagraph.tagging import with_mentions
 from ideagraph.workspace import Workspace
 from ideagraph_loaders.filters import Filter
 from ideagraph_loaders.matching.accounts import account, count_papers
 from ideagraph_loaders.matching.revisions import revise
 from ideagraph_loaders.reading import Reading, read_file
 from ideagraph_loaders.settings import DOMAINS, Settings
-from ideagraph_loaders.tagging.records import open_tagger, tag_records, untagged
+from ideagraph_loaders.tagging.records import untagged
 from ideagraph_loaders.tagging.terms import read_terms
 from ideagraph_loaders.vocabulary.curation import read_decisions
 
@@ -106,9 +106,8 @@ def _tagged(corpus: Corpus, choices: Choices, workspace: Workspace) -> Corpus:
     rows = untagged(corpus.records, retag=not settings.tags_like(corpus.settings))
     if not len(rows):
         return replace(corpus, settings=settings)
-    tagger = open_tagger(settings, choose_device(choices.device), workspace.cache / "tags.sqlite")
-    with progress("Finding concepts", len(rows)) as bar:
-        return replace(corpus, settings=settings, records=tag_records(corpus.records, rows, tagger, bar.advance))
+    records = with_mentions(corpus.records, rows, settings, workspace.cache, choices.device)
+    return replace(corpus, settings=settings, records=records)
 
 
 def _settings(corpus: Corpus, choices: Choices, workspace: Workspace) -> Settings:
@@ -127,7 +126,7 @@ def _settings(corpus: Corpus, choices: Choices, workspace: Workspace) -> Setting
     elif old.domain and domain != old.domain:
         log.info("The domain changes from %s to %s, so every paper is tagged again.", old.domain, domain)
     tagger, terms = choices.tagger or old.tagger, old.terms
-    if tagger and Path(tagger).exists():
+    if tagger and tagger not in ("default", "fast") and Path(tagger).exists():
         tagger = str(Path(tagger).resolve())
     if choices.terms:
         terms = {} if choices.terms == "default" else read_terms(Path(choices.terms), DOMAINS[domain or "general"])

@@ -36,7 +36,7 @@ def released(platform, workspace, cypher, graph, monkeypatch):
     platform.load(PAPERS, "--domain", "biomed")
     current = graph()
     downgrade(workspace, cypher)
-    monkeypatch.delattr(loading, "open_tagger")
+    monkeypatch.delattr(loading, "with_mentions")
     return current
 
 
