@@ -1,23 +1,26 @@
-"""Pulls the tables of a time slice out of Neo4j."""
+"""Pulls the tables of a time slice out of Neo4j.
 
-from itertools import chain
+A row costs the driver a hundred times what an item of a list does, so each query returns a few long lists, in which
+a node is its internal id. The queries run side by side, and the lists are joined and cut at the year here.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-import pandas as pd
+import numpy.typing as npt
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from ideagraph_cypher.connection import Database, Row, Run
+from ideagraph_cypher.connection import Database
 
-_PAPERS = pa.schema([("id", pa.string()), ("year", pa.int64()), ("venue", pa.string()), ("has_abstract", pa.bool_())])
-_CONCEPTS = pa.schema([("id", pa.string()), ("name", pa.string()), ("type", pa.string()), ("vague", pa.bool_())])
-_RELATIONS = pa.schema([*((name, pa.int64()) for name in ("paper", "problem", "solution")), ("stance", pa.string())])
-_STANCES = {
-    "SOLVED_BY": "solves",
-    "TREATED_BY": "solves",
-    "INDUCED_BY": "induced",
-    "NOT_HELPED_BY": "negated",
-    "LISTED_WITH": "listed",
-}
+Ints = npt.NDArray[np.int64]
+
+_TEXT, _NUMBER = pa.string(), pa.int64()
+_PAPERS = pa.schema({"node": _NUMBER, "id": _TEXT, "year": _NUMBER, "venue": _TEXT, "has_abstract": pa.bool_()})
+_CONCEPTS = pa.schema({"node": _NUMBER, "id": _TEXT, "name": _TEXT, "vague": pa.bool_()})
+_STATED = pa.schema({"problem": _NUMBER, "solution": _NUMBER, "papers": pa.list_(_TEXT)})
+_BROADER_STEPS = 4
+_QUERIES_AT_ONCE = 3
 
 
 def read_slice(database: Database, until: int) -> dict[str, pa.Table]:
@@ -25,54 +28,98 @@ def read_slice(database: Database, until: int) -> dict[str, pa.Table]:
 
     Rows are sorted by id, so the tables do not depend on the order in which the graph was written.
     """
-    return database.transaction(lambda run: _tables(run, until), write=False)
+    with ThreadPoolExecutor(_QUERIES_AT_ONCE) as pool:
+        stated = pool.submit(_stated, database)
+        linked, dated = pool.submit(_links, database), pool.submit(_papers, database, until)
+        named, labelled = pool.submit(_concepts, database), pool.submit(_labels, database)
 
-
-def _tables(run: Run, until: int) -> dict[str, pa.Table]:
-    years = run("slice_papers", until=until)
-    rows = sorted(
-        (year["year"], *paper)
-        for year in years
-        for paper in zip(*(year[name] for name in ("ids", "venues", "abstracts", "concepts", "authors")), strict=True)
-    )
-    papers = pd.DataFrame(rows, columns=["year", "id", "venue", "has_abstract", "concepts", "authors"])
-    mentioned = np.fromiter(chain.from_iterable(papers["concepts"]), dtype=np.int64)
-
-    [found] = run("slice_concepts", nodes=np.unique(mentioned).tolist())
-    concepts = pd.DataFrame(found).sort_values("id", ignore_index=True)
-    numbers = pd.Index(concepts["node"])
-    authors = pd.Index(sorted(set(chain.from_iterable(papers["authors"]))), dtype=object)
-    return {
-        "papers": pa.Table.from_pydict(papers[_PAPERS.names].to_dict("list"), _PAPERS),
-        "concepts": pa.Table.from_pydict(concepts[_CONCEPTS.names].to_dict("list"), _CONCEPTS),
-        "mentions": _pairs(papers["concepts"], numbers, "paper", "concept"),
-        "broader": _pairs(concepts["broader"], numbers, "concept", "broader"),
-        "authorship": _pairs(papers["authors"], authors, "paper", "author"),
-        "relations": _relations(run("slice_relations", until=until)[0], pd.Index(papers["id"]), numbers),
-    }
-
-
-def _relations(links: Row, papers: pd.Index, concepts: pd.Index) -> pa.Table:
-    """An edge lists its papers of all years. Those that are not in the slice are left out."""
-    sizes = [len(ids) for ids in links["papers"]]
-    rows = pd.DataFrame(
-        {
-            "paper": papers.get_indexer(pd.Index(chain.from_iterable(links["papers"]), dtype=papers.dtype)),
-            "problem": concepts.get_indexer(pd.Index(links["problem"], dtype="int64")).repeat(sizes),
-            "solution": concepts.get_indexer(pd.Index(links["solution"], dtype="int64")).repeat(sizes),
-            "stance": pd.array([_STANCES[name] for name in links["type"]], dtype="str").repeat(sizes),
+        links, papers, labels = linked.result(), dated.result(), labelled.result()
+        mentioning, mentioned = _rows(links["MENTIONS"][0], papers["node"]), links["MENTIONS"][1]
+        concepts = _among(named.result(), mentioned[mentioning >= 0])
+        writers, written = links["WROTE"][0], _rows(links["WROTE"][1], papers["node"])
+        authors = _among(pa.table({"node": labels.pop("Author")}), writers[written >= 0])
+        return {
+            "papers": papers.drop_columns("node"),
+            "concepts": concepts.add_column(3, "type", _types(concepts, labels)).drop_columns("node"),
+            "mentions": _pairs(paper=mentioning, concept=_rows(mentioned, concepts["node"])),
+            "broader": _broader(*links["BROADER"], concepts),
+            "authorship": _pairs(paper=written, author=_rows(writers, authors["node"])),
+            "relations": _relations(stated.result(), papers, concepts),
         }
-    )
-    rows = rows[(rows[["paper", "problem", "solution"]] >= 0).all(axis=1)].drop_duplicates()
-    return pa.Table.from_pandas(
-        rows.sort_values(_RELATIONS.names), _RELATIONS, preserve_index=False
-    ).replace_schema_metadata()
 
 
-def _pairs(lists: pd.Series, numbers: pd.Index, row: str, item: str) -> pa.Table:
-    rows = np.repeat(np.arange(len(lists)), [len(items) for items in lists])
-    items = numbers.get_indexer(
-        pd.Index(np.fromiter(chain.from_iterable(lists), dtype=numbers.dtype), dtype=numbers.dtype)
-    )
-    table = pa.table({row: rows[items >= 0], item: items[items >= 0]})
-    return table.sort_by([(row, "ascending"), (item, "ascending")])
+def _papers(database: Database, until: int) -> pa.Table:
+    [found] = database.read("slice_papers", until=until)
+    return pa.table(found, _PAPERS).sort_by([("year", "ascending"), ("id", "ascending")])
+
+
+def _concepts(database: Database) -> pa.Table:
+    return pa.table(database.read("slice_concepts")[0], _CONCEPTS).sort_by("id")
+
+
+def _labels(database: Database) -> dict[str, Ints]:
+    return {row["label"]: _ints(row["nodes"]) for row in database.read("slice_labels")}
+
+
+def _links(database: Database) -> dict[str, tuple[Ints, Ints]]:
+    return {row["type"]: (_ints(row["start"]), _ints(row["end"])) for row in database.read("slice_links")}
+
+
+def _stated(database: Database) -> pa.Table:
+    """A row for each sentence that takes a stance, with its paper's id."""
+    parts = []
+    for row in database.read("slice_relations"):
+        links = pa.table({name: row[name] for name in _STATED.names}, _STATED)
+        ends = links.select(["problem", "solution"]).take(pc.list_parent_indices(links["papers"]))
+        ends = ends.append_column("stance", pa.repeat(row["stance"], ends.num_rows))
+        parts.append(ends.append_column("paper", pc.list_flatten(links["papers"])))
+    return pa.concat_tables(parts)
+
+
+def _types(concepts: pa.Table, labels: dict[str, Ints]) -> pa.Array:
+    label = np.repeat(np.arange(len(labels)), [len(nodes) for nodes in labels.values()])
+    places = _rows(np.asarray(concepts["node"]), np.concatenate(list(labels.values())))
+    return pa.array(list(labels)).take(pa.array(label).take(pa.array(places, mask=places < 0)))
+
+
+def _broader(narrow: Ints, broad: Ints, concepts: pa.Table) -> pa.Table:
+    """A way up may lead through concepts that are not in the slice."""
+    step = pa.table({"broader": narrow, "next": broad})
+    found = [pa.table({"concept": _rows(narrow, concepts["node"]), "broader": broad})]
+    while len(found) < _BROADER_STEPS:
+        further = found[-1].join(step, "broader", join_type="inner", use_threads=False)
+        found.append(pa.table({"concept": further["concept"], "broader": further["next"]}))
+    every = pa.concat_tables(found)
+    return _pairs(concept=np.asarray(every["concept"]), broader=_rows(np.asarray(every["broader"]), concepts["node"]))
+
+
+def _relations(stated: pa.Table, papers: pa.Table, concepts: pa.Table) -> pa.Table:
+    ends = {name: _rows(np.asarray(stated[name]), concepts["node"]) for name in ("problem", "solution")}
+    rows = {"paper": np.asarray(pc.index_in(stated["paper"], papers["id"]).fill_null(-1), np.int64)} | ends
+    table = pa.table(rows | {"stance": stated["stance"]}).filter(np.minimum.reduce(list(rows.values())) >= 0)
+    names = table.column_names
+    return table.group_by(names, use_threads=False).aggregate([]).sort_by([(name, "ascending") for name in names])
+
+
+def _pairs(**columns: Ints) -> pa.Table:
+    """Two columns of row numbers: sorted, each pair once, and without those that lack an end."""
+    first, second = columns.values()
+    codes = np.sort((first << 32 | second)[(first >= 0) & (second >= 0)])
+    codes = codes[np.diff(codes, prepend=-1) > 0]
+    return pa.table([codes >> 32, codes & 0xFFFFFFFF], list(columns))
+
+
+def _rows(nodes: Ints, among: pa.ChunkedArray | Ints) -> Ints:
+    """Each node's place among some, or -1."""
+    among = np.asarray(among)
+    places = np.full(max(nodes.max(initial=0), among.max(initial=0)) + 1, -1)
+    places[among] = np.arange(len(among))
+    return places[nodes]
+
+
+def _among(table: pa.Table, nodes: Ints) -> pa.Table:
+    return table.filter(_rows(np.asarray(table["node"]), nodes) >= 0)
+
+
+def _ints(values: list[int]) -> Ints:
+    return np.fromiter(values, np.int64, len(values))

@@ -1,5 +1,4 @@
-// The papers up to a year with their concepts and authors, one row a year
+// The papers up to a year, as parallel lists
 MATCH (p:Paper) WHERE p.year <= $until
-WITH p, [(p)-[:MENTIONS]->(c) | id(c)] AS concepts, [(p)<-[:WROTE]-(a) | a.id] AS authors
-RETURN p.year AS year, collect(p.id) AS ids, collect(coalesce(p.venue, '')) AS venues,
-       collect(p.abstract IS NOT NULL) AS abstracts, collect(concepts) AS concepts, collect(authors) AS authors
+RETURN collect(id(p)) AS node, collect(p.id) AS id, collect(p.year) AS year, collect(coalesce(p.venue, '')) AS venue,
+       collect(p.abstract IS NOT NULL) AS has_abstract

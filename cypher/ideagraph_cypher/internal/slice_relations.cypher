@@ -1,5 +1,20 @@
-// The problem-solution edges that a paper up to a year has a part in, with all their papers
-MATCH (problem:Concept)-[link:SOLVED_BY|TREATED_BY|INDUCED_BY|NOT_HELPED_BY|LISTED_WITH]->(solution)
-WHERE link.first_year <= $until
-RETURN collect(id(problem)) AS problem, collect(id(solution)) AS solution, collect(type(link)) AS type,
-       collect(link.paper_ids) AS papers
+// The problem-solution links of each type with their papers of all years, as parallel lists
+MATCH (a)-[link:SOLVED_BY]->(b)
+WITH collect(id(a)) AS problem, collect(id(b)) AS solution, collect(coalesce(link.paper_ids, [])) AS papers
+RETURN 'solves' AS stance, problem, solution, papers
+UNION ALL
+MATCH (a)-[link:TREATED_BY]->(b)
+WITH collect(id(a)) AS problem, collect(id(b)) AS solution, collect(coalesce(link.paper_ids, [])) AS papers
+RETURN 'solves' AS stance, problem, solution, papers
+UNION ALL
+MATCH (a)-[link:INDUCED_BY]->(b)
+WITH collect(id(a)) AS problem, collect(id(b)) AS solution, collect(coalesce(link.paper_ids, [])) AS papers
+RETURN 'induced' AS stance, problem, solution, papers
+UNION ALL
+MATCH (a)-[link:NOT_HELPED_BY]->(b)
+WITH collect(id(a)) AS problem, collect(id(b)) AS solution, collect(coalesce(link.paper_ids, [])) AS papers
+RETURN 'negated' AS stance, problem, solution, papers
+UNION ALL
+MATCH (a)-[link:LISTED_WITH]->(b)
+WITH collect(id(a)) AS problem, collect(id(b)) AS solution, collect(coalesce(link.paper_ids, [])) AS papers
+RETURN 'listed' AS stance, problem, solution, papers
