@@ -7,7 +7,8 @@ import pandas as pd
 from ideagraph.corpus import Corpus
 from ideagraph.deriving import check_owner, derive, write_graph
 from ideagraph.errors import UsageError
-from ideagraph.exploring import CONCEPT_COLUMNS, find_concept
+from ideagraph.exploring import CONCEPT_COLUMNS
+from ideagraph.naming import find_concept
 from ideagraph.workspace import Workspace
 from ideagraph_cypher.connection import Database
 from ideagraph_loaders.vocabulary.curation import Decision, curation_text, read_decisions

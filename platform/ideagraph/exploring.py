@@ -8,7 +8,7 @@ import pandas as pd
 
 from ideagraph.errors import UsageError
 from ideagraph.listing import Wanted, listing
-from ideagraph.naming import find_concept as find_concept
+from ideagraph.naming import find_concept
 from ideagraph.workspace import Workspace
 from ideagraph_cypher.connection import Row
 from ideagraph_cypher.queries import NamedQuery, find_query, named_queries

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ideagraph.errors import UsageError
-from ideagraph.exploring import find_concept
+from ideagraph.naming import find_concept
 from ideagraph_cypher.connection import Database
 from ideagraph_cypher.slices import read_slice
 from ideagraph_loaders.filters import Filter
