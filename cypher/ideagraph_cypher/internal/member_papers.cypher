@@ -1,5 +1,8 @@
 // The papers of some concepts, as parallel lists. A paper without a year has 0.
 MATCH (c:Concept) WHERE c.id IN $ids
-MATCH (c)<-[mention:MENTIONS]-(p)
-RETURN c.id AS id, collect(p.id) AS papers, collect(coalesce(p.year, 0)) AS years,
-       collect(coalesce(mention.sentences, [])) AS sentences
+CALL (c) {
+  MATCH (c)<-[mention:MENTIONS]-(p)
+  RETURN collect(p.id) AS papers, collect(coalesce(p.year, 0)) AS years,
+         collect(coalesce(mention.sentences, [])) AS sentences
+}
+RETURN c.id AS id, papers, years, sentences
