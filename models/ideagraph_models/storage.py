@@ -30,7 +30,7 @@ def save_training(folder: Path, model: Model, training: Training) -> Path:
     partial.mkdir(parents=True)
     model.save(partial)
     (partial / "training.json").write_text(json.dumps({"format": FORMAT} | asdict(training), indent=2))
-    earlier = _trainings(folder, training.model)
+    earlier = trainings(folder, training.model)
     saved = partial.rename(folder / f"{time.time_ns()}-{training.model}")
     for path in earlier:
         shutil.rmtree(path)
@@ -39,7 +39,7 @@ def save_training(folder: Path, model: Model, training: Training) -> Path:
 
 def load_training(folder: Path, name: str | None, resources: Resources) -> tuple[Model, Training]:
     """The named model's latest training, or the last trained."""
-    if not (found := _trainings(folder, name and model_name(name))):
+    if not (found := trainings(folder, name and model_name(name))):
         raise ModelError(f"This workspace has no trained {name or 'model'}. Run: platform train {name or ''}".strip())
     described = json.loads((found[-1] / "training.json").read_text())
     if described.pop("format") > FORMAT:
@@ -50,5 +50,6 @@ def load_training(folder: Path, name: str | None, resources: Resources) -> tuple
     return model, training
 
 
-def _trainings(folder: Path, name: str | None) -> list[Path]:
+def trainings(folder: Path, name: str | None) -> list[Path]:
+    """The folders of the whole trainings of a model, or of any, the oldest first."""
     return sorted(path for path in folder.glob("[0-9]*-*") if name in (None, path.name.split("-", 1)[1]))

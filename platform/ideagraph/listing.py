@@ -54,19 +54,21 @@ def listing(workspace: Workspace, database: Database, **wanted: Unpack[Wanted]) 
     source = find_run(database, run, kind, interests.request, required=not interests.request)
     rows = [] if fresh else _stored(database, source, kind, choice)
     may_compute = interests.request and fresh is None and not (run or wanted.get("status") or choice.dismissed)
-    may_compute = may_compute and not vague and (not source or has_model(workspace))
+    may_compute = may_compute and len(rows) < choice.top and not vague and (not source or has_model(workspace))
     if (fresh and not vague) or (may_compute and not rows):
         from ideagraph.demanding import compute
 
         return _stored(database, compute(workspace, database, interests, kind, source, choice.top), None, choice)
-    if may_compute and len(rows) < choice.top and source and not source["request"]:
+    if may_compute and source and not source["request"]:
         log.info("The run holds only %d of these. `platform ideas --fresh` computes more.", len(rows))
     return rows
 
 
-def has_model(workspace: Workspace, name: str = "*") -> bool:
+def has_model(workspace: Workspace, name: str | None = None) -> bool:
     """It tells without loading one. A workspace that reads another's graph may have none."""
-    return any(workspace.models.glob(f"[0-9]*-{name}"))
+    from ideagraph_models.storage import trainings
+
+    return bool(trainings(workspace.models, name))
 
 
 def _choice(wanted: Wanted, about: Sequence[str], near: Sequence[str] | None) -> Choice:

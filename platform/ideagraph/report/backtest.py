@@ -14,6 +14,7 @@ from ideagraph.workspace import Workspace
 from ideagraph_cypher.connection import Database, Row
 from ideagraph_cypher.queries import named_queries
 from ideagraph_models.errors import ModelError
+from ideagraph_models.storage import load_training, trainings
 
 log = logging.getLogger(__name__)
 
@@ -46,9 +47,9 @@ def _figures(rows: list[Row], until: int) -> Row:
 
 def _hindcast(workspace: Workspace, database: Database, like: Row, size: int, until: int) -> list[Row]:
     """Train the run's model as of an earlier year, and settle what it proposes. Only the cache keeps the forecast."""
-    trainings = sorted(path.name for path in workspace.models.glob(f"[0-9]*-{like['model']}"))
+    saved = [path.name for path in trainings(workspace.models, like["model"])]
     [counts] = database.read("counts")
-    key = repr((trainings, like["kind"], like["horizon"], size, until, counts["papers"], counts["concepts"]))
+    key = repr((saved, like["kind"], like["horizon"], size, until, counts["papers"], counts["concepts"]))
     file = workspace.cache / f"hindcast-{hashlib.sha256(key.encode()).hexdigest()[:12]}.json"
     if not file.exists():
         file.with_suffix(".partial").write_text(json.dumps(_forecast(workspace, database, like, size, until)))
@@ -71,7 +72,6 @@ def _forecast(workspace: Workspace, database: Database, like: Row, size: int, un
     from ideagraph.resources import long_job
     from ideagraph.runs import describe_run
     from ideagraph.slicing import slice_for
-    from ideagraph_models.storage import load_training
     from ideagraph_models.years import complete_years
 
     log.info("Back-testing %s as of %d, once. --no-backtest leaves this out.", like["model"], until)
