@@ -9,7 +9,7 @@ import neo4j
 from neo4j import exceptions, graph
 
 from ideagraph_cypher.address import Address
-from ideagraph_cypher.errors import DatabaseError
+from ideagraph_cypher.errors import DatabaseError, HaltedError
 from ideagraph_cypher.queries import internal
 
 T = TypeVar("T")
@@ -17,6 +17,7 @@ Row = dict[str, Any]
 
 # Labels and types given as parameters, which every write uses, came with 5.26.
 OLDEST_SERVER = (5, 26)
+_READ_ONLY = "That query writes, and queries here are read-only."
 
 
 class Run(Protocol):
@@ -30,11 +31,15 @@ class Database:
 
     def __init__(self, address: Address) -> None:
         self.address = address
+        # Runs at the end of each transaction, and raises if what was read is not to be trusted.
+        self.check: Callable[[Run], None] = lambda _: None
         with self._plain_errors():
             self._driver = neo4j.GraphDatabase.driver(
                 address.bolt_url,
                 auth=(address.username, address.password),
                 connection_timeout=10,
+                # A cluster may be electing a leader. Nobody restarts our own server while we wait.
+                max_transaction_retry_time=2 if address.local else 30,
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )
@@ -63,7 +68,9 @@ class Database:
             def run(name: str, /, **parameters: Any) -> list[Row]:
                 return [dict(record) for record in transaction.run(internal(name), parameters)]
 
-            return work(run)
+            result = work(run)
+            self.check(run)
+            return result
 
         with self._plain_errors(), self._session(neo4j.WRITE_ACCESS) as session:
             return session.execute_write(attempt) if write else session.execute_read(attempt)
@@ -77,8 +84,11 @@ class Database:
     def query(self, text: str, parameters: Row) -> tuple[list[str], list[Row]]:
         """The columns and rows of any Cypher, as plain values. The server refuses it if it writes."""
         with self._plain_errors(), self._session(neo4j.READ_ACCESS) as session:
+            _refuse_commands(session, text, parameters)
             result = session.run(text, parameters)
-            return list(result.keys()), [_plain(dict(record)) for record in result]
+            found = list(result.keys()), [_plain(dict(record)) for record in result]
+        self.transaction(lambda _: None, write=False)  # for the sake of `check`
+        return found
 
     def _session(self, mode: str) -> neo4j.Session:
         # The shared bookmarks make a read on a cluster wait for this connection's earlier writes.
@@ -97,12 +107,28 @@ class Database:
             raise DatabaseError(f"Neo4j at {where} refused the password of {self.address.username}.") from error
         except exceptions.Neo4jError as error:
             if error.code == "Neo.ClientError.Statement.AccessMode":
-                raise DatabaseError("That query writes, and queries here are read-only.") from error
-            raise DatabaseError(f"Neo4j says: {error.message}") from error
+                raise DatabaseError(_READ_ONLY) from error
+            halted = isinstance(error, exceptions.DatabaseUnavailable) or "needs to be restarted" in str(error.message)
+            raise (HaltedError if halted else DatabaseError)(f"Neo4j says: {error.message}") from error
         except exceptions.ConfigurationError as error:
             raise DatabaseError(f"{where} is no Neo4j address: {error}") from error
         except exceptions.DriverError as error:
             raise DatabaseError(f"Neo4j does not answer at {where}: {str(error).splitlines()[0]}") from error
+
+
+def _refuse_commands(session: neo4j.Session, text: str, parameters: Row) -> None:
+    """Read access still lets a query end others' work or set the server up anew. Only its plan tells if it would."""
+    if not re.search(r"terminate|kill|setConfig|\\u00", text, re.IGNORECASE):
+        return
+    unprofiled = re.sub(r"(?i)^\s*PROFILE\b", "", text)
+    steps = [session.run(f"EXPLAIN {unprofiled}", parameters).consume().plan or {}]
+    for step in steps:
+        described = f"{step.get('operatorType')} {step.get('args', {}).get('Details')}"
+        if re.match(
+            r"TerminateTransactions|AdministrationCommand|(ProcedureCall\S* )?dbms\.(kill|setConfig)", described
+        ):
+            raise DatabaseError("That query acts on the server, and queries here are read-only.")
+        steps += step.get("children", [])
 
 
 def _plain(value: Any) -> Any:

@@ -12,7 +12,7 @@ import pytest
 from ideagraph_cypher.errors import DatabaseError
 from ideagraph_cypher.server.distribution import fetch_jar
 from ideagraph_cypher.server.local import LocalServer
-from ideagraph_cypher.server.settings import free_port
+from ideagraph_cypher.server.settings import free_ports
 from tests.serving import serve
 
 
@@ -37,11 +37,16 @@ def test_a_stale_process_id_is_not_taken_for_the_server(tmp_path):
     assert (server.address(), server.stop()) == (None, False)
 
 
-def test_a_port_in_use_is_passed_over():
-    with socket.create_server(("127.0.0.1", 0)) as taken:
+@pytest.mark.parametrize("listening", [True, False])
+def test_a_port_in_use_is_passed_over(listening):
+    with socket.socket() as taken:
+        taken.bind(("127.0.0.1", 0))
         port = taken.getsockname()[1]
-        assert free_port(port) != port
-    assert free_port(port) == port
+        if listening:
+            taken.listen()
+        assert port not in free_ports(port)
+    first, second = free_ports(port, port)
+    assert first == port != second
 
 
 def test_a_jar_is_used_only_if_its_checksum_is_right(tmp_path):

@@ -5,27 +5,32 @@ import logging
 import os
 import re
 import secrets
+import shutil
 import subprocess
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
 
 from ideagraph_cypher.address import Address
-from ideagraph_cypher.errors import DatabaseError
+from ideagraph_cypher.connection import Database
+from ideagraph_cypher.disk import is_full
+from ideagraph_cypher.errors import DatabaseError, HaltedError
 from ideagraph_cypher.guide import write_guide
 from ideagraph_cypher.locks import holding
 from ideagraph_cypher.server import processes
+from ideagraph_cypher.server.classes import ClassArchive
 from ideagraph_cypher.server.distribution import cache_folder, distribution
 from ideagraph_cypher.server.java import find_java
-from ideagraph_cypher.server.settings import BRIEF, free_port, jvm_flags, settings
+from ideagraph_cypher.server.settings import BRIEF, free_ports, jvm_flags, settings
 
 log = logging.getLogger(__name__)
 
 START_SECONDS = 300
 STOP_SECONDS = 120
+PORTS = {"bolt": 7687, "http": 7474}
 SERVER = "org.neo4j.server.CommunityEntryPoint"
 # Arguments show in the process list. Those in Java's argument file, which only we can read, do not.
 ADMIN = "@admin-arguments"
@@ -44,16 +49,21 @@ class LocalServer:
     def address(self) -> Address | None:
         """Where the server answers, or None if it is not running."""
         state = self._state()
-        ready = state.get("ready") and processes.is_running(state["pid"], self.home, SERVER)
+        ready = state.get("ready") and processes.identify(state["pid"], SERVER, self.home)
         return self._address(state) if ready else None
 
     def start(self) -> Address:
         """Return once the server answers queries."""
         with self._turn():
             if address := self.address():
-                return address
+                with suppress(HaltedError):
+                    return _answering(address)
+                log.info("Neo4j has halted after an error, so it is restarted.")
+            elif self._state_file.exists() and self._state().get("ready", True):
+                log.info("%s is stale: it names no running Neo4j.", self._state_file)
             self.stop()  # whatever a killed command left
-            java = self._java()
+            self._check_room()
+            java = self.java()
             if not (self.home / "data" / "dbms" / "auth.ini").exists():
                 self._set_password()
             # One start at a time for a user: a port is chosen seconds before the server takes it.
@@ -65,11 +75,15 @@ class LocalServer:
         if not self.home.exists():
             return False
         with self._turn():
-            for stray in processes.find(self.home, ADMIN):
+            for stray in processes.find(ADMIN, self.home):
                 processes.end(stray, patience=0)
-            servers = processes.find(self.home, SERVER)
+            servers = processes.find(SERVER, self.home)
             for server in servers:
-                processes.end(server, patience=STOP_SECONDS)
+                # On a full disk it would try for ever to write its checkpoint. The next start recovers from the log.
+                processes.end(server, patience=0 if is_full(self.home) else STOP_SECONDS)
+            if (state := self._state()).get("ready"):
+                with suppress(OSError):  # a full disk must not keep the server from being stopped
+                    self._save(state | {"ready": False})
             return bool(servers)
 
     @contextmanager
@@ -78,17 +92,23 @@ class LocalServer:
         with self._turn():
             yield self.stop()
 
+    def erase(self) -> None:
+        """Delete the database. The next start makes an empty one, with the password that is in the file."""
+        with self.stopped():
+            if (self.home / "data").exists():
+                shutil.rmtree(self.home / "data")
+
     def admin(self, *arguments: str, flags: Sequence[str] = ()) -> str:
         """Run neo4j-admin in `home`, with the server stopped, and return its output. `flags` are Java's."""
         with self.stopped():
-            self._lay_out(7687, 7474)
+            self._lay_out(**PORTS)
             file = self.home / ADMIN.removeprefix("@")
             file.touch(0o600)
             try:
                 words = ["org.neo4j.cli.AdminTool", *arguments, "--verbose"]
                 file.write_text("\n".join(json.dumps(word, ensure_ascii=False) for word in words))
                 done = subprocess.run(
-                    [*self._java(), *flags, ADMIN],
+                    [*self.java(), *ClassArchive(self.java(), distribution()).reading(), *flags, ADMIN],
                     cwd=self.home,
                     env=os.environ | {"NEO4J_HOME": str(self.home), "NEO4J_CONF": str(self.home / "conf")},
                     stdin=subprocess.DEVNULL,
@@ -108,16 +128,17 @@ class LocalServer:
     def _turn(self) -> AbstractContextManager[None]:
         return holding(self._lock, f"starting, stopping or filling the database in {self.home}")
 
-    def _java(self) -> list[str]:
+    def java(self) -> list[str]:
+        """The command that runs a class of Neo4j. Java and the jars are downloaded if need be."""
         jars = distribution()
         return [find_java(), *jvm_flags(), "-cp", os.pathsep.join([str(jars / "lib" / "*"), str(jars / "web")])]
 
     def _launch(self, java: list[str]) -> Address:
         log.info("Starting Neo4j.")
-        last = self._state()
-        state = {"bolt": free_port(last.get("bolt", 7687)), "http": free_port(last.get("http", 7474))}
+        state, jars, cut_before = self._ports(), distribution(), self._cut_logs()
+        java = [*java, *ClassArchive(java, jars).reading_or_writing()]
         self._lay_out(state["bolt"], state["http"])
-        write_guide(distribution() / "web" / "browser" / "guides")
+        write_guide(jars / "web" / "browser" / "guides")
         with self._log_file.open("w") as output:
             server = subprocess.Popen(
                 [*java, SERVER, f"--home-dir={self.home}", f"--config-dir={self.home}/conf", "--console-mode"],
@@ -134,7 +155,17 @@ class LocalServer:
             server.kill()
             server.wait()
             raise
+        for kept in self._cut_logs() - cut_before:
+            log.warning("Neo4j's log ended in a broken write, as after a full disk. That was set aside in %s.", kept)
         return self._address(state)
+
+    def _ports(self) -> dict[str, int]:
+        """Those of the last start if they are free, so that a tunnel or a bookmark keeps working."""
+        wanted = {name: self._state().get(name, usual) for name, usual in PORTS.items()}
+        ports = dict(zip(wanted, free_ports(*wanted.values()), strict=True))
+        if moved := [f"{ports[name]} in place of {wanted[name]}" for name in ports if ports[name] != wanted[name]]:
+            log.info("A port is in use, so Neo4j takes %s.", " and ".join(moved))
+        return ports
 
     def _lay_out(self, bolt: int, http: int) -> None:
         for folder in ("conf", "import", "logs"):
@@ -149,18 +180,28 @@ class LocalServer:
         self.admin("dbms", "set-initial-password", self._password(), flags=BRIEF)
 
     def _wait(self, server: subprocess.Popen[bytes], address: Address) -> None:
-        from ideagraph_cypher.connection import Database
-
         deadline = time.monotonic() + START_SECONDS
         while " Started." not in (output := self._log_file.read_text(errors="replace")):
             if server.poll() is not None or time.monotonic() > deadline:
                 raise DatabaseError(f"Neo4j did not start: {_cause(output)} (see {self._log_file})")
+            self._check_room()
             time.sleep(0.05)
-        database = Database(address)
         try:
-            database.read("counts")
-        finally:
-            database.close()
+            _answering(address)
+        except HaltedError as error:
+            raise DatabaseError(
+                f"Neo4j could not open its database (see {self._log_file.with_name('debug.log')}). "
+                "If that is damaged, run: platform db restore --force BACKUP"
+            ) from error
+
+    def _check_room(self) -> None:
+        """Neo4j would hang, or spoil the files that it is creating."""
+        if is_full(self.home):
+            raise DatabaseError(f"Neo4j cannot start in {self.home}: No space left on device.")
+
+    def _cut_logs(self) -> set[Path]:
+        """Where Neo4j keeps what it could not read of a transaction log."""
+        return set(self.home.glob("data/databases/*/corrupted-*/*.zip"))
 
     def _password(self) -> str:
         if not self._password_file.exists():
@@ -185,9 +226,17 @@ class LocalServer:
         partial.replace(self._state_file)
 
 
+def _answering(address: Address) -> Address:
+    with closing(Database(address)) as database:
+        database.read("store_read")
+    return address
+
+
 def _cause(output: str) -> str:
     """The root of a Java stack trace, or else the first complaint."""
-    lines = [line for line in output.splitlines() if line.strip() and not re.search(r"Picked up | INFO |^\s", line)]
+    lines = [
+        line for line in output.splitlines() if line.strip() and not re.search(r"Picked up | INFO |\[cds|^\s", line)
+    ]
     causes = [line for line in lines if line.startswith("Caused by:")]
     cause = causes[-1] if causes else next(iter(lines), "it gave no reason")
     return re.sub(r"^(Caused by: )?([\w.$]+(Exception|Error): )*", "", cause)[:300]

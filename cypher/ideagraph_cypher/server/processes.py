@@ -7,14 +7,18 @@ from pathlib import Path
 import psutil
 
 
-def find(folder: Path, argument: str) -> list[psutil.Process]:
-    """The processes that work in `folder` and have that argument."""
-    return [process for process in map(_process, psutil.pids()) if process and _matches(process, folder, argument)]
+def find(argument: str, folder: Path | None = None) -> list[psutil.Process]:
+    """The processes that have that argument and, if a folder is given, work in it."""
+    return [process for pid in psutil.pids() if (process := identify(pid, argument, folder))]
 
 
-def is_running(pid: int, folder: Path, argument: str) -> bool:
-    """A process that only inherited the id does not work in that folder."""
-    return bool((process := _process(pid)) and _matches(process, folder, argument))
+def identify(pid: int, argument: str, folder: Path | None) -> psutil.Process | None:
+    """None if the process is gone, or if another has inherited its id."""
+    with suppress(psutil.Error, OSError, ValueError, OverflowError):
+        process = psutil.Process(pid)
+        if argument in process.cmdline() and (folder is None or folder.samefile(process.cwd())):
+            return process
+    return None
 
 
 def end(process: psutil.Process, patience: float) -> None:
@@ -27,15 +31,3 @@ def end(process: psutil.Process, patience: float) -> None:
             if time.monotonic() > deadline:
                 process.kill()
             time.sleep(0.02)
-
-
-def _process(pid: int) -> psutil.Process | None:
-    with suppress(psutil.Error, ValueError):
-        return psutil.Process(pid)
-    return None
-
-
-def _matches(process: psutil.Process, folder: Path, argument: str) -> bool:
-    with suppress(psutil.Error, OSError):
-        return argument in process.cmdline() and folder.samefile(process.cwd())
-    return False

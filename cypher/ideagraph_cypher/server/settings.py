@@ -2,6 +2,7 @@
 
 import os
 import socket
+from contextlib import ExitStack, suppress
 
 import psutil
 
@@ -18,6 +19,11 @@ def jvm_flags() -> list[str]:
         f"-Xmx{_memory('IDEAGRAPH_HEAP', share=6)}",
         # An idle server hands its heap back, for the training that follows a load.
         "-XX:G1PeriodicGCInterval=30000",
+        # Ten times the usual: else the optimising compiler spends a core on code that only starts the server.
+        "-XX:Tier4InvocationThreshold=50000",
+        "-XX:Tier4MinInvocationThreshold=6000",
+        "-XX:Tier4CompileThreshold=150000",
+        "-XX:Tier4BackEdgeThreshold=400000",
         "-XX:+ExitOnOutOfMemoryError",
         "--add-opens=java.base/java.nio=ALL-UNNAMED",
         "--add-opens=java.base/java.io=ALL-UNNAMED",
@@ -33,14 +39,20 @@ def _memory(variable: str, share: int) -> str:
     return os.environ.get(variable) or f"{min(max(psutil.virtual_memory().total // share >> 20, 256), 3072)}m"
 
 
-def free_port(*preferred: int) -> int:
-    """The first of some ports that nothing listens on, or else any free one."""
-    for port in preferred:
-        with socket.socket() as probe:
-            if probe.connect_ex(("127.0.0.1", port)) != 0:
-                return port
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
+def free_ports(*preferred: int) -> list[int]:
+    """Each port if it is free, or else any that is."""
+    with ExitStack() as held:
+        return [held.enter_context(_listen(port)).getsockname()[1] for port in preferred]
+
+
+def _listen(port: int) -> socket.socket:
+    # Binding alone would miss a server on ::1, which clients of "localhost" reach first.
+    with suppress(OSError), socket.create_connection(("localhost", port), timeout=1):
+        port = 0
+    try:
+        return socket.create_server(("127.0.0.1", port))
+    except (OSError, OverflowError):
+        return socket.create_server(("127.0.0.1", 0))
 
 
 def settings(bolt: int, http: int) -> dict[str, str]:
@@ -66,7 +78,11 @@ def settings(bolt: int, http: int) -> dict[str, str]:
         "browser.remote_content_hostname_whitelist": "localhost,127.0.0.1",
         # Left to itself, Browser draws every link among a result's concepts, and the picture is a tangle.
         "browser.post_connect_cmd": f"config autoComplete: false; style {style()}; play {guides}/{guide_file()}",
+        # No LOAD CSV from any URL. Neo4j's knowledge base gives this setting for the Community Edition.
+        "internal.dbms.cypher_ip_blocklist": "0.0.0.0/0,::/0",
         "db.tx_log.rotation.retention_policy": "keep_none",
+        # A full disk leaves half a transaction at the log's end, and by default the database never starts again.
+        "internal.dbms.tx_log.fail_on_corrupted_log_files": "false",
         "db.tx_log.preallocate": "false",
         # Cuts a stop from ten seconds to under one.
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
