@@ -1,6 +1,7 @@
 """Keeps each model's latest training in a folder, as JSON and safetensors."""
 
 import json
+import os
 import shutil
 import time
 from dataclasses import asdict, dataclass
@@ -28,12 +29,18 @@ def save_training(folder: Path, model: Model, training: Training) -> Path:
     partial = folder / "partial"
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir(parents=True)
-    model.save(partial)
-    (partial / "training.json").write_text(json.dumps({"format": FORMAT} | asdict(training), indent=2))
     earlier = trainings(folder, training.model)
-    saved = partial.rename(folder / f"{time.time_ns()}-{training.model}")
+    try:
+        model.save(partial)
+        (partial / "training.json").write_text(json.dumps({"format": FORMAT} | asdict(training), indent=2))
+        for file in filter(Path.is_file, partial.rglob("*")):
+            with file.open("rb") as written:
+                os.fsync(written.fileno())
+        saved = partial.rename(folder / f"{time.time_ns()}-{training.model}")
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
     for path in earlier:
-        shutil.rmtree(path)
+        shutil.rmtree(path.rename(partial))
     return saved
 
 
