@@ -68,7 +68,7 @@ def train(
             log.info("Saved the model in %s.", save_training(workspace.models, model, training))
         figures = validation_figures(name, model, tested)
     if then_predict:
-        with workspace.graph() as database, workspace.writing():
+        with workspace.editing() as database:
             write_run(database, training, slice_, best_ideas(model, slice_, *kind_and_size(model), TOP, seed=seed))
     return figures
 
@@ -87,7 +87,7 @@ def predict(
     """Write a further run from a model's latest training, and return its id. Each idea holds all that is `about`."""
     if not 1 <= top <= MAX_TOP:
         raise UsageError(f"A run holds from 1 to {MAX_TOP:,} hypotheses.")
-    with workspace.graph() as database, workspace.writing():
+    with workspace.editing() as database:
         model, training = load_training(workspace.models, name, Resources(choose_device(device), workspace.cache))
         slice_ = slice_for(model, database, training.until)
         named = find_rows(database, slice_, about)

@@ -22,7 +22,7 @@ def mark(
         raise UsageError(f"A note holds {MAX_NOTE:,} characters at most, and this has {len(note):,}.")
     marks: Row = {} if dismissed is None else {"dismissed": dismissed}
     marks |= {} if note is None else {"note": note.strip() or None}
-    with workspace.graph() as database, workspace.writing():
+    with workspace.editing() as database:
         found = [find_hypothesis(database, name) for name in ids]
         database.transaction(lambda run: _write(run, found, marks), write=True)
     return pd.DataFrame(

@@ -65,7 +65,7 @@ def tally(rows: Sequence[Row]) -> Row:
 
 def delete_run(workspace: Workspace, run_id: str) -> int:
     """Returns how many hypotheses went with it. Their ids still resolve, and their marks wait for a later run."""
-    with workspace.graph() as database, workspace.writing():
+    with workspace.editing() as database:
         find_run(database, run_id)
         return database.transaction(lambda run: _delete(run, run_id), write=True)
 

@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -11,10 +13,17 @@ from filelock import FileLock
 
 from ideagraph.errors import UsageError
 from ideagraph_cypher.address import Address
-from ideagraph_cypher.connection import Database
+from ideagraph_cypher.connection import Database, Run
 from ideagraph_cypher.locks import holding
 from ideagraph_cypher.server.local import LocalServer
 from ideagraph_cypher.store import FORMAT, Store, inspect
+
+# Raised whenever an earlier release must keep out of the folder. It is read before Neo4j or anything else is touched.
+WORKSPACE_FORMAT = 1
+
+
+class _NotWholeError(UsageError):
+    """Unless a load is running, and can be waited for."""
 
 
 class Workspace:
@@ -28,6 +37,7 @@ class Workspace:
         self.models = self.home / "models"
         self.server = LocalServer(self.home / "neo4j", self.home / "password")
         self._allow_other_data = allow_other_data
+        self._format_file = self.home / "format"
         self._lock = FileLock(self.home / "lock")
 
     @property
@@ -50,6 +60,7 @@ class Workspace:
 
         A graph of an earlier format is upgraded first, unless it is wanted `as_it_is`.
         """
+        self.check_format()
         if not (address := self.other_server()):
             self._create()
             address = self.server.start()
@@ -64,17 +75,24 @@ class Workspace:
 
     @contextmanager
     def graph(self) -> Iterator[Database]:
-        """The database, which must hold a whole corpus."""
-        empty = UsageError(f"The workspace {self.home} holds no papers yet. Run: platform load FILE")
-        if not (self.other_server() or self.server.home.exists() or self.corpus_file.exists()):
-            raise empty
-        with self.connect() as (database, store):
-            if store is None and not self.corpus_file.exists():
-                raise empty
-            if store is None or store.loading:
-                raise UsageError(
-                    "The graph is not whole: a load is running or was interrupted. To finish it, run: platform load"
-                )
+        """The database, which must hold a whole corpus. A load that is writing is waited for.
+
+        One that begins later ends the reading with an error, so that nothing is made from parts of two graphs.
+        """
+        with ExitStack() as stack:
+            try:
+                database = stack.enter_context(self._whole_graph())
+            except _NotWholeError:
+                if not Path(self._lock.lock_file).exists():
+                    raise
+                with self.writing():
+                    database = stack.enter_context(self._whole_graph())
+            yield database
+
+    @contextmanager
+    def editing(self) -> Iterator[Database]:
+        """The whole graph, which no other command changes meanwhile."""
+        with self.graph(), self.writing(), self._whole_graph() as database:
             yield database
 
     @contextmanager
@@ -84,10 +102,36 @@ class Workspace:
         with holding(self._lock, f"changing {self.home}"):
             yield
 
+    def check_format(self) -> None:
+        noted = self._format_file.read_text(errors="replace").strip() if self._format_file.exists() else ""
+        if noted.isdecimal() and int(noted) > WORKSPACE_FORMAT:
+            raise UsageError(f"The workspace {self.home} was written by a newer Ideagraph. Upgrade to open it.")
+
+    @contextmanager
+    def _whole_graph(self) -> Iterator[Database]:
+        empty = _NotWholeError(f"The workspace {self.home} holds no papers yet. Run: platform load FILE")
+        if not (self.other_server() or self.server.home.exists() or self.corpus_file.exists()):
+            self.check_format()
+            raise empty
+        with self.connect() as (database, store):
+            if store is None and not self.corpus_file.exists():
+                raise empty
+            if store is None or store.loading:
+                raise _NotWholeError("The graph is not whole: a load was interrupted. To finish it, run: platform load")
+            database.check = partial(self._check_unchanged, store)
+            yield database
+
+    def _check_unchanged(self, store: Store, run: Run) -> None:
+        if not self._lock.is_locked and run("store_read")[0]["store"] != asdict(store):
+            raise UsageError("A load changed the graph while this command was reading it. Run the command again.")
+
     def _create(self) -> None:
+        self.check_format()
         if not self.home.exists():
             self.home.mkdir(0o700, parents=True, exist_ok=True)
             (self.home / ".gitignore").write_text("*\n")  # it holds a password
+        if not (self._format_file.exists() and self._format_file.stat().st_size):
+            self._format_file.write_text(f"{WORKSPACE_FORMAT}\n")
 
 
 def _address(values: Mapping[str, str], origin: str) -> Address:

@@ -8,20 +8,19 @@ from typing import Any
 import click
 
 from ideagraph.cli import concepts, corpus, database, explore, export, fetch, models, record, taggers
-from ideagraph.errors import UsageError
-from ideagraph_cypher.errors import DatabaseError
-from ideagraph_loaders.errors import InputError
-from ideagraph_models.errors import ModelError
+from ideagraph.cli.failures import plain_words
 
 
 class _Group(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except BrokenPipeError:
-            raise  # click ends quietly on it
-        except (UsageError, DatabaseError, InputError, ModelError, OSError) as error:
-            raise click.ClickException(str(error)) from error
+        except (BrokenPipeError, click.ClickException, click.Abort, click.exceptions.Exit):
+            raise  # click ends on these in its own way
+        except Exception as error:
+            if (words := plain_words(error, ctx.meta.get("home"))) is None:
+                raise
+            raise click.ClickException(words) from error
 
 
 class _Messages(logging.Handler):
@@ -48,6 +47,7 @@ def main(home: str | None) -> None:
         logger = logging.getLogger(package)
         logger.handlers, logger.propagate = [_Messages()], False
         logger.setLevel(logging.INFO)
+    logging.getLogger("neo4j").setLevel(logging.CRITICAL)  # it reports each retry of what ends as one error of ours
 
 
 for module in (concepts, corpus, database, explore, export, fetch, models, record, taggers):

@@ -38,7 +38,9 @@ def with_workspace(command: Command, default_home: str | None = None) -> Command
         from ideagraph.workspace import Workspace
 
         home = home or click.get_current_context().find_root().params.get("home") or default_home
-        command(Workspace(home, allow_other_data=allow_other_data), **arguments)
+        workspace = Workspace(home, allow_other_data=allow_other_data)
+        click.get_current_context().meta["home"] = workspace.home
+        command(workspace, **arguments)
 
     return run
 
