@@ -10,7 +10,7 @@ from neo4j import exceptions, graph
 
 from ideagraph_cypher.address import Address
 from ideagraph_cypher.errors import DatabaseError, HaltedError
-from ideagraph_cypher.queries import internal
+from ideagraph_cypher.queries import internal, with_labels
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -66,7 +66,7 @@ class Database:
 
         def attempt(transaction: neo4j.ManagedTransaction) -> T:
             def run(name: str, /, **parameters: Any) -> list[Row]:
-                return [dict(record) for record in transaction.run(internal(name), parameters)]
+                return [dict(record) for record in transaction.run(with_labels(internal(name), parameters), parameters)]
 
             result = work(run)
             self.check(run)

@@ -45,6 +45,16 @@ def internal(name: str) -> str:
     return (_FOLDER / "internal" / f"{name}.cypher").read_text(encoding="utf-8")
 
 
+def with_labels(text: str, parameters: Mapping[str, Any]) -> str:
+    """Spell out each label or type that is one word given as `$($name)`. Neo4j 5.26 uses no index for it otherwise."""
+
+    def spelt(match: re.Match[str]) -> str:
+        value = parameters[match[1]]
+        return value if isinstance(value, str) and re.fullmatch(r"\w+", value) else match[0]
+
+    return re.sub(r"\$\(\$(\w+)\)", spelt, text)
+
+
 def find_query(name: str) -> NamedQuery | None:
     return named_queries().get(name.strip().lower().replace("_", "-"))
 

@@ -10,11 +10,15 @@ FORMAT = 2
 
 @dataclass(frozen=True)
 class Store:
-    """The one `:Ideagraph` node. `corpus` is the id of the workspace's corpus that the graph is derived from."""
+    """The one `:Ideagraph` node. `corpus` is the id of the workspace's corpus that the graph is derived from.
+
+    `stamp` names the snapshot that the graph equals.
+    """
 
     format: int
     corpus: str
     loading: bool
+    stamp: str | None
 
 
 def inspect(database: Database, *, beside_other_data: bool) -> Store | None:
@@ -38,11 +42,20 @@ def inspect(database: Database, *, beside_other_data: bool) -> Store | None:
     return None
 
 
+def is_empty(database: Database) -> bool:
+    return not database.read("store_read")[0]["occupied"]
+
+
+def unfinished(corpus: str) -> dict[str, object]:
+    """The store's properties while a load runs."""
+    return {"format": FORMAT, "corpus": corpus, "loading": True}
+
+
 def begin_load(database: Database, corpus: str) -> None:
     """Mark the graph as unfinished until `end_load`, and make sure of its constraints."""
-    database.write("store_write", format=FORMAT, corpus=corpus, loading=True)
+    database.write("store_write", store=unfinished(corpus) | {"stamp": None})
     database.script("schema")
 
 
-def end_load(database: Database, corpus: str) -> None:
-    database.write("store_write", format=FORMAT, corpus=corpus, loading=False)
+def end_load(database: Database, corpus: str, stamp: str) -> None:
+    database.write("store_write", store=unfinished(corpus) | {"loading": False, "stamp": stamp})

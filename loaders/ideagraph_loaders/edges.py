@@ -1,33 +1,42 @@
-"""The links that follow from papers and their mentions. Each table has the ids of its `start` and `end`."""
+"""The links that follow from papers and their mentions. Each table has the row numbers of its `start` and `end`."""
 
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from ideagraph_loaders.papers import author_id
+from ideagraph_loaders.papers import author_ids
 from ideagraph_loaders.records import MAX_CONCEPTS, STANCE_LINKS, explode
 
-_ENDS = ["concept", "concept_end"]
+_ENDS = ["problem", "solution"]
 
 
 def authorship(papers: pa.Table) -> tuple[pa.Table, pa.Table]:
     """Authors, each under the spelling used most, and their links to papers."""
     rows, names = explode(papers, "authors")
-    wrote = pd.DataFrame({"name": names.to_pandas(), "end": papers["id"].take(rows).to_pandas()})
-    wrote["start"] = wrote["name"].map({name: author_id(name) for name in wrote["name"].unique()}).astype("str")
-    uses = wrote.groupby(["start", "name"]).size().sort_values(ascending=False, kind="stable").reset_index()
-    authors = uses.drop_duplicates("start").rename(columns={"start": "id"})[["id", "name"]]
-    return _arrow(authors), _arrow(wrote[["start", "end"]].drop_duplicates())
+    spellings = names.dictionary_encode()
+    ids = author_ids(spellings.dictionary).dictionary_encode()
+    uses = np.bincount(spellings.indices, minlength=len(ids))
+    ranked = pa.table({"author": ids.indices, "uses": -uses, "name": spellings.dictionary})
+    ranked = ranked.sort_by([(name, "ascending") for name in ranked.column_names])
+    authors = pa.table({"id": ids.dictionary, "name": ranked["name"].take(_firsts(np.asarray(ranked["author"])))})
+    return authors, distinct_links(np.asarray(ids.indices)[spellings.indices], np.asarray(rows))
 
 
 def citations(papers: pa.Table) -> pa.Table:
     """References whose paper is in the corpus. The others wait in their records."""
     rows, cited = explode(papers, "references")
-    links = pd.DataFrame({"start": papers["id"].take(rows).to_pandas(), "end": cited.to_pandas()})
-    known = pa.compute.is_in(cited, papers["id"].combine_chunks()).to_pandas()
-    return _arrow(links[known & (links["start"] != links["end"])].drop_duplicates())
+    starts, ends = np.asarray(rows), np.asarray(pc.index_in(cited, papers["id"].combine_chunks()).fill_null(-1))
+    kept = (ends >= 0) & (starts != ends)
+    return distinct_links(starts[kept], ends[kept])
+
+
+def distinct_links(starts: np.ndarray, ends: np.ndarray) -> pa.Table:
+    both = np.sort(starts.astype(np.int64) << 32 | ends)
+    both = both[_firsts(both)]
+    return _links(both >> 32, both & 0xFFFFFFFF)
 
 
 class ConceptLinks:
@@ -35,65 +44,85 @@ class ConceptLinks:
 
     def __init__(self, papers: pa.Table, concepts: pa.Table, mentions: pa.Table) -> None:
         self._papers, self._concepts = papers, concepts
-        self._mentions = mentions.select(["paper", "concept", "sentence"]).to_pandas().drop_duplicates()
-        self._mentions = self._mentions.sort_values(["paper", "concept", "sentence"])
-        self._years = papers["year"].to_pandas().astype("Int64").array
-        self._once = self._mentions.drop(columns="sentence").drop_duplicates()
-        self._once["year"] = self._years[self._once["paper"]]
-        self._few = self._once["paper"].value_counts().loc[lambda counts: counts <= MAX_CONCEPTS].index
+        # Each paper's place among the years. That of no year is the last.
+        self._years = pa.concat_arrays([pc.unique(papers["year"]).drop_null().sort(), pa.nulls(1, pa.int64())])
+        self._when = np.asarray(pc.index_in(papers["year"], self._years), dtype=np.int64)
+
+        paper, concept = (np.asarray(mentions[name], dtype=np.int64) for name in ("paper", "concept"))
+        sentence = np.asarray(mentions["sentence"].fill_null(-1))
+        order = np.lexsort((sentence, paper << 32 | concept))
+        order = order[_firsts(paper[order], concept[order], sentence[order])]
+        firsts = _firsts(paper[order], concept[order])
+        self._paper, self._concept = paper[order[firsts]], concept[order[firsts]]
+        self._sentences = _lists(firsts, mentions["sentence"].take(order).cast(pa.int64()).combine_chunks())
 
     def mentions(self) -> pa.Table:
-        starts, ends = (self._once[name].to_numpy() for name in ("paper", "concept"))
-        sentences = _lists(self._mentions, ["paper", "concept"], pa.array(self._mentions["sentence"].astype("Int64")))
-        return pa.table(
-            {"start": self._papers["id"].take(starts), "end": self._concepts["id"].take(ends), "sentences": sentences}
-        )
+        return _links(self._paper, self._concept).append_column("sentences", self._sentences)
 
     def totals(self) -> pa.Table:
         """`first_year` and `papers` of each concept, in the concepts' order."""
-        return _arrow(self._once.groupby("concept").agg(first_year=("year", "min"), papers=("paper", "size")))
+        return self._count(self._concept * len(self._years) + self._when[self._paper]).select(["first_year", "papers"])
 
     def co_occurrence(self) -> pa.Table:
         """Each pair that shares a paper, once, from the lesser id to the greater."""
-        once = self._once[self._once["paper"].isin(self._few)]
-        pairs = once.merge(once[["paper", "concept"]], on="paper", suffixes=("", "_end"))
-        return self._count(pairs[pairs["concept"] < pairs["concept_end"]])
+        sizes = np.bincount(self._paper)
+        later = np.where(sizes <= MAX_CONCEPTS, sizes.cumsum(), 0)[self._paper] - np.arange(len(self._paper)) - 1
+        uses, rows = [np.empty(0, np.int64)], np.arange(len(later))
+        for step in range(1, later.max(initial=0) + 1):
+            rows = rows[later[rows] >= step]
+            uses.append(self._uses(self._concept[rows], self._concept[rows + step], self._paper[rows]))
+        return self._count(np.concatenate(uses))
 
     def relations(self, relations: pd.DataFrame) -> Iterator[tuple[str, pa.Table]]:
         """The problem-solution edges of each type. `paper_ids` and `sentences` have an entry for each sentence."""
-        rows = relations.rename(columns={"problem": "concept", "solution": "concept_end"})
-        rows["year"] = self._years[rows["paper"]]
-        rows = rows.sort_values([*_ENDS, "year", "paper", "sentence"])
-        problems = self._concepts["type"].to_numpy()[rows["concept"]]
+        rows = relations.assign(when=self._when[relations["paper"]]).sort_values([*_ENDS, "when", "paper", "sentence"])
+        problems = self._concepts["type"].take(rows["problem"].to_numpy())
         for stance, links in STANCE_LINKS.items():
             for name in dict.fromkeys(links.values()):
-                kinds = [kind for kind in links if links[kind] == name]
-                yield name, self._evidenced(rows[(rows["stance"] == stance) & np.isin(problems, kinds)])
+                fits = np.asarray(pc.is_in(problems, pa.array([kind for kind in links if links[kind] == name])))
+                yield name, self._evidenced(rows[(rows["stance"] == stance) & fits])
 
     def _evidenced(self, rows: pd.DataFrame) -> pa.Table:
-        ids, sentences = self._papers["id"].take(rows["paper"].to_numpy()).combine_chunks(), pa.array(rows["sentence"])
-        years = rows.drop_duplicates([*_ENDS, "year"])
+        problem, solution, when, paper = (rows[name].to_numpy(np.int64) for name in (*_ENDS, "when", "paper"))
+        edges, years = _firsts(problem, solution), _firsts(problem, solution, when)
         return (
-            self._count(rows.drop_duplicates([*_ENDS, "paper"]))
-            .append_column("years", _lists(years, _ENDS, pa.array(years["year"])))
-            .append_column("paper_ids", _lists(rows, _ENDS, ids))
-            .append_column("sentences", _lists(rows, _ENDS, sentences))
+            self._count(self._uses(problem, solution, paper)[_firsts(problem, solution, paper)])
+            .append_column("years", _lists(np.searchsorted(years, edges), self._years.take(when[years])))
+            .append_column("paper_ids", _lists(edges, self._papers["id"].take(paper).combine_chunks()))
+            .append_column("sentences", _lists(edges, pa.array(rows["sentence"], pa.int64())))
         )
 
-    def _count(self, pairs: pd.DataFrame) -> pa.Table:
-        counts = pairs.groupby(_ENDS).agg(
-            first_year=("year", "min"), last_year=("year", "max"), papers=("paper", "size")
+    def _uses(self, starts: np.ndarray, ends: np.ndarray, papers: np.ndarray) -> np.ndarray:
+        """One number for each paper's use of a pair, which sorts by the pair and then by year."""
+        return np.asarray((starts * self._concepts.num_rows + ends) * len(self._years) + self._when[papers])
+
+    def _count(self, uses: np.ndarray) -> pa.Table:
+        """The years and papers of each pair. It sorts `uses` in place, as there may be tens of millions."""
+        uses.sort()
+        when = (uses % len(self._years)).astype(np.int16)
+        uses //= len(self._years)
+        firsts, years = _firsts(uses), self._years.cast(pa.int16())
+        lasts = np.maximum.reduceat(np.where(when == len(years) - 1, np.int16(-1), when), firsts) % len(years)
+        return (
+            _links(*np.divmod(uses[firsts], max(self._concepts.num_rows, 1)))
+            .append_column("first_year", years.take(when[firsts]))
+            .append_column("last_year", years.take(lasts))
+            .append_column("papers", pa.array(np.diff(firsts, append=len(uses)), pa.int32()))
         )
-        starts, ends = (self._concepts["id"].take(counts.index.get_level_values(at).to_numpy()) for at in (0, 1))
-        return _arrow(counts).append_column("start", starts).append_column("end", ends)
 
 
-def _arrow(frame: pd.DataFrame) -> pa.Table:
-    return pa.Table.from_pandas(frame, preserve_index=False)
+def _links(starts: np.ndarray, ends: np.ndarray) -> pa.Table:
+    return pa.table({"start": starts.astype(np.int32), "end": ends.astype(np.int32)})
 
 
-def _lists(rows: pd.DataFrame, keys: list[str], values: pa.Array) -> pa.Array:
-    """The values that are not null, in a list for each run of rows with the same keys."""
-    starts = np.append(np.flatnonzero(~rows.duplicated(keys)), len(rows))
+def _firsts(*keys: np.ndarray) -> np.ndarray:
+    """Where each run of rows with the same keys begins."""
+    begins = np.ones(len(keys[0]), bool)
+    begins[1:] = np.any([key[1:] != key[:-1] for key in keys], axis=0)
+    return np.flatnonzero(begins)
+
+
+def _lists(firsts: np.ndarray, values: pa.Array) -> pa.Array:
+    """The values that are not null, in a list for each run."""
     before = np.append(0, np.cumsum(values.is_valid().to_numpy(zero_copy_only=False)))
-    return pa.ListArray.from_arrays(pa.array(before[starts], pa.int32()), values.drop_null())
+    return pa.ListArray.from_arrays(pa.array(before[np.append(firsts, len(values))], pa.int32()), values.drop_null())

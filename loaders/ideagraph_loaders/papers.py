@@ -52,6 +52,13 @@ def author_id(name: str) -> str:
     return " ".join(re.findall(r"\w+", plain.casefold())) or name
 
 
+def author_ids(names: pa.Array) -> pa.Array:
+    """The `author_id` of each. Most names are ASCII words with single spaces, and need only lower case."""
+    plain = pc.match_substring_regex(names, r"^\w+(?: \w+)*$")
+    others = pa.array(map(author_id, names.filter(pc.invert(plain)).to_pylist()), pa.string())
+    return pc.replace_with_mask(pc.ascii_lower(names), pc.invert(plain), others)
+
+
 def _has(column: pa.ChunkedArray) -> np.ndarray:
     return _sizes(column) > 0
 

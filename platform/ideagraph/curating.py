@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ideagraph.corpus import Corpus
-from ideagraph.deriving import check_owner, derive, write_graph
+from ideagraph.deriving import derive, graph_of
 from ideagraph.errors import UsageError
 from ideagraph.exploring import CONCEPT_COLUMNS
 from ideagraph.naming import find_concept
+from ideagraph.publishing import check_owner, write_graph
 from ideagraph.workspace import Workspace
 from ideagraph_cypher.connection import Database
 from ideagraph_loaders.vocabulary.curation import Decision, curation_text, read_decisions
@@ -17,9 +18,9 @@ from ideagraph_loaders.vocabulary.names import name_key
 
 def decide(workspace: Workspace, action: str, names: Sequence[str]) -> pd.DataFrame:
     """Merge, split, hide or show the concepts that go by some names. Returns those concepts as they are afterwards."""
-    with workspace.graph(), workspace.writing(), workspace.connect() as (database, store):
+    with workspace.graph() as database, workspace.writing():
         corpus = Corpus.open(workspace.corpus_file)
-        check_owner(database, store, corpus)
+        check_owner(workspace, corpus)
         concepts = [find_concept(database, name) for name in names]
         decision = Decision(
             action, tuple(_as_written(name, concept) for name, concept in zip(names, concepts, strict=True))
@@ -29,7 +30,7 @@ def decide(workspace: Workspace, action: str, names: Sequence[str]) -> pd.DataFr
         partial = workspace.curation_file.with_suffix(".partial")
         partial.write_text(curation_text(workspace.curation_file, decision), encoding="utf-8")
         partial.replace(workspace.curation_file)
-        write_graph(database, corpus, derived)
+        write_graph(workspace, corpus, graph_of(derived))
         rows = [_describe(database, name) for name in (*decision.names, *(concept["name"] for concept in concepts))]
     return pd.DataFrame(rows, columns=CONCEPT_COLUMNS, dtype=object).drop_duplicates("id")
 

@@ -9,11 +9,12 @@ from pathlib import Path
 import pyarrow as pa
 
 from ideagraph.corpus import Corpus
-from ideagraph.deriving import Derived, check_owner, derive, with_stances, write_graph
+from ideagraph.deriving import Derived, derive, graph_of, with_stances
 from ideagraph.domains import domain_shares, pick_domain
 from ideagraph.errors import UsageError
 from ideagraph.health import health_report
 from ideagraph.progress import progress
+from ideagraph.publishing import check_owner, write_graph
 from ideagraph.tagging import with_mentions
 from ideagraph.workspace import Workspace
 from ideagraph_loaders.filters import Filter
@@ -60,20 +61,21 @@ def load(
         _report(reading, workspace.rejected_file)
         log.info("Workspace %s, which held %s papers.", workspace.home, f"{count_papers(stored.records):,}")
         revised = revise(stored.records, reading.records)
-        derived, totals = store(workspace, replace(stored, records=revised.records), choices)
+        derived, totals = store(workspace, replace(stored, records=revised.records), choices, verify=not files)
     health_report(derived.papers, derived.vocabulary)
     return account(reading, revised) | totals
 
 
-def store(workspace: Workspace, corpus: Corpus, choices: Choices) -> tuple[Derived, dict[str, int]]:
+def store(
+    workspace: Workspace, corpus: Corpus, choices: Choices, *, verify: bool = False
+) -> tuple[Derived, dict[str, int]]:
     """Tag what is untagged, save the corpus and make the graph follow it. The caller holds the workspace's lock."""
     decisions = read_decisions(workspace.curation_file)
-    with workspace.connect(as_it_is=True) as (database, found):
-        check_owner(database, found, corpus)
-        corpus = with_stances(_tagged(corpus, choices, workspace))
-        derived = derive(corpus, decisions)
-        corpus.save(workspace.corpus_file)
-        changes = write_graph(database, corpus, derived)
+    check_owner(workspace, corpus)
+    corpus = with_stances(_tagged(corpus, choices, workspace))
+    derived = derive(corpus, decisions)
+    corpus.save(workspace.corpus_file)
+    changes = write_graph(workspace, corpus, graph_of(derived), verify=verify)
     sizes = {"papers": derived.papers.num_rows, "concepts": derived.vocabulary.concepts.num_rows}
     return derived, sizes | {"changes": changes}
 

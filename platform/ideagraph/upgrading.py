@@ -3,9 +3,10 @@
 import logging
 
 from ideagraph.corpus import Corpus
-from ideagraph.deriving import derive, with_stances, write_graph
+from ideagraph.deriving import derive, graph_of, with_stances
 from ideagraph.errors import UsageError
 from ideagraph.health import warn_of_missing_stances
+from ideagraph.publishing import write_graph
 from ideagraph.workspace import Workspace
 from ideagraph_cypher.store import FORMAT
 from ideagraph_loaders.vocabulary.curation import read_decisions
@@ -28,5 +29,5 @@ def upgrade(workspace: Workspace) -> None:
         corpus = with_stances(corpus)
         derived = derive(corpus, read_decisions(workspace.curation_file))
         corpus.save(workspace.corpus_file)
-        write_graph(database, corpus, derived)
+        write_graph(workspace, corpus, graph_of(derived))
     warn_of_missing_stances(derived.papers)

@@ -1,10 +1,11 @@
 import json
 import random
+from dataclasses import replace
 
 import pytest
 
-from ideagraph import deriving
 from ideagraph.corpus import Corpus
+from ideagraph_cypher.writing.sync import Sync
 from tests.corpora import make_papers, write_papers
 
 COUNTS = ("read", "added", "merged", "filtered", "deleted", "rejected")
@@ -124,14 +125,14 @@ def test_a_first_load_that_takes_nothing_leaves_a_usable_workspace(platform):
 
 def test_an_interrupted_load_is_noticed_and_finished(platform, graph, monkeypatch, tmp_path):
     file = write_papers(tmp_path / "papers.jsonl", make_papers(tagged=True))
-    apply = deriving.Sync.apply
+    apply = Sync.apply
 
-    def half(self, parts):
-        apply(self, parts[:5])
+    def half(self, held):
+        apply(self, replace(held, links=held.links[:2]))
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(deriving.Sync, "apply", half)
+        patch.setattr(Sync, "apply", half)
         platform.error("load", file)
     assert "interrupted" in platform.error("train")
     platform("load")

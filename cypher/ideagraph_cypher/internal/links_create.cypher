@@ -1,6 +1,6 @@
-// Create relationships from rows of [internal id, internal id, properties]
-UNWIND $rows AS row
-MATCH (a) WHERE id(a) = row[0]
-MATCH (b) WHERE id(b) = row[1]
+// Create relationships from the internal ids of their ends, and their properties
+UNWIND range(0, size($rows) - 1) AS at
+MATCH (a) WHERE id(a) = $starts[at]
+MATCH (b) WHERE id(b) = $ends[at]
 CREATE (a)-[r:$($type)]->(b)
-SET r = row[2]
+SET r = $rows[at]

@@ -1,4 +1,4 @@
 // Delete relationships by internal id
-UNWIND $rows AS link
+UNWIND $links AS link
 MATCH ()-[r]->() WHERE id(r) = link
 DELETE r

@@ -1,4 +1,4 @@
-// Update relationships from rows of [internal id, properties]
-UNWIND $rows AS row
-MATCH ()-[r]->() WHERE id(r) = row[0]
-SET r += row[1]
+// Update relationships by internal id
+UNWIND range(0, size($rows) - 1) AS at
+MATCH ()-[r]->() WHERE id(r) = $links[at]
+SET r += $rows[at]

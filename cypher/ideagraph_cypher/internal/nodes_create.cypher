@@ -1,4 +1,5 @@
-// Create nodes from rows of [further labels, properties]
-UNWIND $rows AS row
-CREATE (n:$([$label] + row[0]))
-SET n = row[1]
+// Create nodes from their further labels and their properties
+UNWIND range(0, size($rows) - 1) AS at
+CREATE (n:$([$label] + $labels[at]))
+SET n = $rows[at]
+RETURN collect(id(n)) AS nodes

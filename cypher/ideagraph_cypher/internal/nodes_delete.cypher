@@ -1,4 +1,4 @@
-// Delete nodes by internal id
-UNWIND $rows AS node
-MATCH (n) WHERE id(n) = node
+// Delete nodes by id
+UNWIND $ids AS id
+MATCH (n:$($label) {id: id})
 DETACH DELETE n

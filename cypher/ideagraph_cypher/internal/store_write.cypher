@@ -1,3 +1,3 @@
 // Record the store's format and state
 MERGE (s:Ideagraph)
-SET s.format = $format, s.corpus = $corpus, s.loading = $loading
+SET s += $store

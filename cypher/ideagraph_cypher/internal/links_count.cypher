@@ -1,0 +1,3 @@
+// How many relationships of one type leave the nodes with a label
+MATCH (:$($label))-[r:$($type)]->()
+RETURN count(r) AS count

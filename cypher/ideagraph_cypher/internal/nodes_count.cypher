@@ -1,0 +1,3 @@
+// How many nodes have a label
+MATCH (n:$($label))
+RETURN count(n) AS count

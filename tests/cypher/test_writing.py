@@ -1,0 +1,91 @@
+import json
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ideagraph import publishing
+from ideagraph.workspace import Workspace
+from ideagraph_cypher.writing import importing, lanes
+from ideagraph_cypher.writing.difference import compare
+from ideagraph_cypher.writing.parts import Graph, Links, Nodes
+from ideagraph_cypher.writing.reading import read_graph
+from ideagraph_cypher.writing.sync import Sync
+from tests.corpora import make_papers
+
+LISTS = st.lists(st.none() | st.lists(st.integers(0, 2), max_size=2), min_size=6, max_size=6)
+
+
+@given(LISTS, LISTS)
+def test_rows_differ_where_their_lists_do(old, new):
+    held, wanted = (pa.table({"x": pa.array(rows, pa.list_(pa.int64()))}) for rows in (old, new))
+    stale, changed, added = compare(held, wanted, np.array([0, 1, 2, 3, 4, -1]))
+    assert (stale.tolist(), added.tolist()) == ([5], [5])
+    assert changed.tolist() == [at for at in range(5) if old[at] != new[at]]
+
+
+def test_lanes_that_run_together_share_no_node():
+    starts, ends = np.random.default_rng(0).integers(0, 500, (2, 2 * lanes.LINK_BATCH))
+    rounds = list(lanes.rounds(starts, ends))
+    assert sorted(np.concatenate([lane for one in rounds for lane in one])) == list(range(len(starts)))
+    for one in rounds:
+        nodes = [{*starts[lane], *ends[lane]} for lane in one]
+        assert len(one) > 1
+        assert sum(map(len, nodes)) == len(set.union(*nodes))
+
+
+def test_a_load_does_not_read_the_graph_that_it_last_wrote(platform, graph, cypher, monkeypatch):
+    papers = make_papers(range(2010, 2014), tagged=True)
+    platform.load(papers[:50])
+    with monkeypatch.context() as patch:
+        patch.setattr(publishing, "read_graph", lambda *_: pytest.fail("the graph was read"))
+        platform.load(
+            [paper | {"year": 2009, "concepts": paper["concepts"][1:]} for paper in papers[40:]], name="b.jsonl"
+        )
+        platform.load(papers[40:], name="b.jsonl")
+        platform("unload", "papers")
+    stepwise = graph()
+    cypher("MATCH (n) DETACH DELETE n")
+    platform("load")
+    assert graph() == stepwise
+
+
+def test_a_load_mends_what_was_changed_by_hand(platform, graph, cypher, workspace):
+    papers = make_papers([2010, 2011], tagged=True)
+    platform.load(papers)
+    whole = graph()
+    cypher("MATCH (a)-[r:CO_OCCURS]->(b) WITH a, r, b LIMIT 1 CREATE (a)-[twin:CO_OCCURS]->(b) SET twin = r {.*}")
+    cypher("MATCH (p:Paper) WITH p LIMIT 1 DETACH DELETE p")
+    assert (platform.load(papers)["changes"] > 0, graph()) == (True, whole)
+    cypher("MATCH (p:Paper) WITH p LIMIT 1 SET p.year = 'last'")
+    cypher("MATCH (c:Task) WITH c LIMIT 1 REMOVE c:Task SET c:Drug")
+    assert (platform("load")["changes"], graph()) == (2, whole)
+    for file in workspace.cache.glob("graph/*/MENTIONS"):
+        file.write_bytes(b"damaged")
+    assert platform.load(papers)["changes"] == 0
+
+
+def test_an_import_holds_every_value_as_it_is(tmp_path):
+    texts = ['say "hi", \\"x\\', " padded ", "", None, "two\nlines", "β 🧪;", "a\x1fb", "x" * 300_000, ":LABEL", "null"]
+    count = len(texts)
+    lists = [[text or "", "last"] for text in texts[:-3]] + [[], None, ["first", ""]]
+    papers = pa.table({"id": [json.dumps(text)[:20] for text in texts], "title": texts, "aliases": lists})
+    concepts = pa.table({"id": ["a", "b"], "label": ["Task", "Method"], "vague": [True, False], "papers": [1, None]})
+    links = pa.table({"start": range(count), "end": [0, 1] * (count // 2), "sentences": [[], [0, 2]] * (count // 2)})
+    wanted = Graph(
+        [Nodes("Paper", papers), Nodes("Concept", concepts, ["Task", "Method"])],
+        [Links("Paper", "MENTIONS", "Concept", links), Links("Paper", "CITES", "Paper", links.slice(0, 0))],
+    )
+    workspace = Workspace(tmp_path / "odd, (name) é")
+    try:
+        with workspace.writing():
+            held = importing.import_graph(workspace.server, wanted, {"format": 2, "corpus": "c", "loading": True})
+        with workspace.connect() as (database, store):
+            assert store.loading
+            assert read_graph(database, wanted, int) == held != wanted
+            Sync(database.write, wanted).apply(held)
+            assert read_graph(database, wanted, int) == wanted
+    finally:
+        workspace.server.stop()
