@@ -31,7 +31,7 @@ class Corpus:
         self.name, self.domain = name, domain
         self.grouped = group_mentions(tagged(name, domain), Settings(domain), [])
         owner = owners(self.grouped.names)
-        self.concepts = label_groups(self.grouped, owner, concept_groups(self.grouped, set()))
+        self.concepts = label_groups(self.grouped, owner, concept_groups(self.grouped))
         self.usage = measure_usage(self.concepts, self.grouped.mentions, self.grouped.names)
         groups = labels["name"].map(name_key).map(owner)
         self.vague = labels["vague"].groupby(groups).first().loc[lambda found: found.index.isin(self.concepts.index)]

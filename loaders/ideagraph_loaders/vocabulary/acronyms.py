@@ -2,13 +2,18 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from difflib import SequenceMatcher
 from itertools import accumulate
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ideagraph_loaders.english import EMPTY_HEADS, FUNCTION_WORDS, NEGATIONS
 from ideagraph_loaders.tagging.acronyms import is_acronym
 from ideagraph_loaders.vocabulary.names import Words, name_key, normalise, words_key
+from ideagraph_loaders.vocabulary.wordlists import WordLists, as_array
 
 DOMINANT = 0.75
 # An acronym that hundreds use and one defines (SIFT, GPT) may well mean something else in that one.
@@ -17,20 +22,22 @@ _LONGEST = 7
 
 
 class Acronyms:
-    """Built from each name's form, its paper's expansion of it, and the number of papers that write it so."""
+    """Built from each name's `form`, its paper's `expansion` of it, and the number of `papers` that write it so."""
 
-    def __init__(self, names: Iterable[tuple[str, str | None, int]]) -> None:
+    def __init__(self, names: pd.DataFrame) -> None:
         senses: dict[str, Counter[Words]] = defaultdict(Counter)
         uses: Counter[str] = Counter()
         as_word: Counter[str] = Counter()
-        for form, expansion, papers in names:
-            if is_acronym(form):
-                uses[name_key(form)] += papers
-                if expansion and not is_acronym(expansion):
-                    senses[name_key(form)][normalise(expansion)] += papers
-            for word in re.findall(r"[^\W_]+", form):
+        forms = WordLists(names["form"])
+        short = names[(forms.sizes == 1) & forms.where(is_acronym)[forms.firsts]]
+        for form, expansion, papers in short[["form", "expansion", "papers"]].to_numpy().tolist():
+            uses[name_key(form)] += papers
+            if expansion and not is_acronym(expansion):
+                senses[name_key(form)][normalise(expansion)] += papers
+        for text, papers in zip(forms.vocabulary.to_pylist(), forms.totals(names["papers"].to_numpy()), strict=True):
+            for word in re.findall(r"[^\W_]+", text):
                 if not is_acronym(word):
-                    as_word[name_key(word)] += papers
+                    as_word[name_key(word)] += int(papers)
 
         in_use = {short: count for short, count in uses.items() if as_word[short] < count}
         # A long form may hold another acronym (bidirectional LSTM), so the second round reads it spelt out.
@@ -51,6 +58,17 @@ class Acronyms:
                 break
             words = rewritten
         return words
+
+    def spell_all(self, names: pa.Array) -> pa.Array:
+        """The same for normalised names with spaces. Few hold a run of words that would change."""
+        lists, touched = WordLists(names), np.zeros(len(names), bool)
+        phrases, wordings = as_array(list(self._phrases)), as_array(list(map(" ".join, self._phrases.values())))
+        for runs in lists.runs(_LONGEST if self._phrases else 0):
+            written = lists.joined(runs)
+            usual = wordings.take(pc.index_in(pc.replace_substring(written, " ", ""), phrases))
+            touched[lists.rows[runs[np.asarray(pc.not_equal(usual, written).fill_null(False)), 0]]] = True
+        spelt = [" ".join(self.spell_out(tuple(name.split()))) for name in names.filter(touched).to_pylist()]
+        return pc.replace_with_mask(names, touched, as_array(spelt))
 
     def _learn(self, senses: dict[str, Counter[Words]], in_use: dict[str, int]) -> None:
         self.ambiguous: set[str] = set()

@@ -27,20 +27,17 @@ _GIVEN_AFTER = (
 )
 
 
-def analytes(mentions: pd.DataFrame) -> set[int]:
+def analytes(mentions: pd.DataFrame, names: pd.DataFrame) -> set[int]:
     """The groups of Drug mentions that papers measure ("serum X", "X levels") rather than give ("X 10 mg")."""
     drugs = mentions[(mentions["type"] == "Drug") & mentions["vague"].isna()]
-    before, after = drugs["before"].fillna(""), drugs["after"].fillna("")
+    before, after = drugs["before"], drugs["after"]
     measured = before.str.contains(_MEASURED_BEFORE) | after.str.contains(_MEASURED_AFTER)
     given = ~measured & (before.str.contains(_GIVEN_BEFORE) | after.str.contains(_GIVEN_AFTER))
     # "Fasting plasma glucose" is a panel's too, but "diclofenac sodium" is a salt.
-    last = (
-        drugs["expansion"]
-        .where(drugs["expansion"] != "", drugs["form"])
-        .str.lower()
-        .str.replace(r"^.*\W", "", regex=True)
-    )
-    on_panel = drugs["key"].isin(_PANELS) | last.isin(_PANELS - SALTS)
+    named = names.take(drugs["name"].unique())
+    spelt = named["expansion"].where(named["expansion"] != "", named["form"])
+    last = spelt.str.lower().str.replace(r"^.*\W", "", regex=True)
+    on_panel = drugs["name"].isin(named.index[named["key"].isin(_PANELS) | last.isin(_PANELS - SALTS)])
     cues = pd.DataFrame({"measured": measured, "given": given, "panel": on_panel})
     by_paper = cues.groupby([drugs["group"], drugs["paper"]]).any().groupby("group")
     counts, panel = by_paper.sum(), by_paper["panel"].mean() > 0.5

@@ -1,5 +1,6 @@
 """Derives the concepts of a corpus from its papers' mentions, its settings and the user's decisions."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -50,37 +51,38 @@ def derive_vocabulary(papers: pa.Table, settings: Settings, decisions: list[Deci
     grouped = group_mentions(papers, settings, decisions)
     owner = owners(grouped.names)
     decided = {group: "hidden" if hidden else None for group, hidden in verdicts(owner, decisions).items()}
-    stated = _stated(grouped.mentions, owner, settings) | decided
+    listed = dict.fromkeys(owner[key] for key in map(name_key, settings.terms) if key in owner)
+    stated = pd.concat([_given(grouped.mentions), pd.Series(listed | decided, dtype=object)])
+    stated = stated[~stated.index.duplicated(keep="last")]
 
-    if not len(groups := concept_groups(grouped, set(stated))):
+    if not len(groups := concept_groups(grouped, stated.index)):
         none = pa.array([], pa.int64())
         return Vocabulary(CONCEPTS.empty_table(), pa.table([none] * 4, _MENTIONS), pa.table([none] * 2, _BROADER))
     concepts = label_groups(grouped, owner, groups, longest=settings.grouping == "paper")
-    excluded = find_vague(concepts, grouped)
-    excluded = pd.Series([stated.get(group, found) for group, found in excluded.items()], concepts.index, dtype=object)
-    concepts = concepts.assign(excluded=excluded, vague=excluded.notna())
+    excluded = find_vague(concepts, grouped).mask(concepts.index.isin(stated.index), stated.reindex(concepts.index))
+    concepts = concepts.assign(excluded=excluded.astype("str"), vague=excluded.notna())
 
-    mentions = grouped.mentions[grouped.mentions["group"].isin(concepts.index)]
-    links = np.array(broader_links(concepts, mentions, owner), dtype=np.int64).reshape(-1, 2)
-    rows = [concepts.index.get_indexer(pd.Index(groups)) for groups in (mentions["group"], *links.T)]
+    rows = concepts.index.get_indexer(pd.Index(grouped.names["group"]))[grouped.mentions["name"]]
+    mentions = pa.table(
+        [grouped.mentions["paper"], rows, grouped.mentions["sentence"], grouped.mentions["at"]], _MENTIONS
+    )
     return Vocabulary(
-        pa.Table.from_pandas(concepts[CONCEPTS.names].astype(object), CONCEPTS, preserve_index=False),
-        pa.table([mentions["paper"], rows[0], mentions["sentence"], mentions["at"]], _MENTIONS),
-        pa.table(rows[1:], _BROADER),
+        pa.table({name: concepts[name].array for name in CONCEPTS.names}).cast(CONCEPTS),
+        mentions.filter(rows >= 0),
+        pa.table(list(broader_links(concepts, grouped.mentions, owner)), _BROADER),
     )
 
 
-def concept_groups(grouped: Grouped, named: set[int]) -> pd.Index:
+def concept_groups(grouped: Grouped, named: Collection[int] = ()) -> pd.Index:
     """The groups that are concepts. One that the user has `named` needs only one mention of a concept's type."""
     mentions = grouped.mentions
     typed = mentions["type"].isin(CONCEPT_TYPES).groupby(mentions["group"]).mean()
-    found = (typed >= LEAST_TYPED) & ~typed.index.isin(list(analytes(mentions)))
-    return typed.index[found | ((typed > 0) & typed.index.isin(list(named)))]
+    found = (typed >= LEAST_TYPED) & ~typed.index.isin(list(analytes(mentions, grouped.names)))
+    return typed.index[found | ((typed > 0) & typed.index.isin(named))]
 
 
-def _stated(mentions: pd.DataFrame, owner: pd.Series, settings: Settings) -> dict[int, str | None]:
-    """Why a group is excluded, or None, where files brought most of its mentions or the user listed it as a term."""
-    said = mentions["vague"].groupby(mentions["group"]).agg(["mean", "count", "size"])
-    shares = said["mean"][2 * said["count"] >= said["size"]]
-    listed = [owner[key] for key in map(name_key, settings.terms) if key in owner]
-    return {group: "vague" if share > 0.5 else None for group, share in shares.items()} | dict.fromkeys(listed)
+def _given(mentions: pd.DataFrame) -> pd.Series:
+    """Why a group is excluded, or None, where files brought most of its mentions."""
+    said = mentions["vague"].groupby(mentions["group"]).agg(["sum", "count", "size"])
+    said = said[2 * said["count"] >= said["size"]]
+    return pd.Series(np.where(2 * said["sum"] > said["count"], "vague", None), said.index, dtype=object)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ideagraph_loaders.english import looks_adjectival
 from ideagraph_loaders.vocabulary.names import name_key
+from ideagraph_loaders.vocabulary.wordlists import as_column, name_keys
 
 _JOINT = re.compile(r",? (?:and/or|and|or|&) |, ")
 # A phrase that this many papers write whole, with parts no commoner, is a term: head and neck cancer.
@@ -17,9 +18,9 @@ def split_coordinations(mentions: pd.DataFrame) -> pd.DataFrame:
     joined = mentions["form"].str.contains(" and | or | and/or ") & mentions["vague"].isna()
     if not joined.any():
         return mentions
-    uses: Counter[str] = Counter()
-    for form, count in mentions.drop_duplicates(["paper", "form"])["form"].value_counts().items():
-        uses[name_key(str(form))] += count
+    papers = mentions[["paper", "form"]].drop_duplicates()["form"].value_counts()
+    by_key = papers.groupby(as_column(name_keys(papers.index)), sort=False).sum()
+    uses = Counter(dict(zip(by_key.index.tolist(), by_key.tolist(), strict=True)))
     readings = {form: parts for form in mentions["form"][joined].unique() if (parts := conjuncts(form, uses))}
     joined &= mentions["form"].isin(readings)
     parts = mentions[joined].assign(form=mentions["form"][joined].astype(object).map(readings), expansion="")

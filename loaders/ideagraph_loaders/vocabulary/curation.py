@@ -54,9 +54,12 @@ def curation_text(path: Path, decision: Decision) -> str:
 
 def owners(names: pd.DataFrame) -> pd.Series:
     """The group that each key stands for: that of the name as written with no definition, or else its commonest."""
-    written = names.assign(defined=names["expansion"] != "")[["key", "defined", "papers", "group"]]
-    spelt_out = names[["full_key", "papers", "group"]].rename(columns={"full_key": "key"}).assign(defined=False)
-    both = pd.concat([written.assign(rank=written["defined"] * 2), spelt_out.assign(rank=1)])
+    spelt_out = names[names["full_key"] != names["key"]]
+    written = names[["key", "papers", "group"]].assign(rank=(names["expansion"] != "") * 2)
+    # A name that its definition leaves as it is counts as spelt out.
+    unchanged = written[(written["rank"] > 0) & (names["full_key"] == names["key"])]
+    both = pd.concat([spelt_out[["full_key", "papers", "group"]].rename(columns={"full_key": "key"}), unchanged])
+    both = pd.concat([written, both.sort_index().assign(rank=1)])
     order = both.sort_values(["rank", "papers"], ascending=[True, False], kind="stable")
     return order.drop_duplicates("key").set_index("key")["group"]
 

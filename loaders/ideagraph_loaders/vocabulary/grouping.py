@@ -6,23 +6,31 @@ compares all pairs, and none links by likeness, which chains unrelated names tog
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
+import numpy as np
 import pandas as pd
-from scipy.cluster.hierarchy import DisjointSet
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from ideagraph_loaders.english import EMPTY_HEADS, JUDGEMENTS
 from ideagraph_loaders.tagging.mentions import is_brand
 from ideagraph_loaders.vocabulary.acronyms import Acronyms
 from ideagraph_loaders.vocabulary.medicine import MedicalNames
-from ideagraph_loaders.vocabulary.names import Words, name_key, normalise, words_key
+from ideagraph_loaders.vocabulary.names import Words, words_key
+from ideagraph_loaders.vocabulary.wordlists import WordLists, as_array, as_column, id_keys, normalise_all
 
 # These say nothing in any phrase. The other empty heads can be part of a term: topic model, EM algorithm.
 _WAYS = {"approach", "method", "methodology", "technique", "framework", "scheme", "strategy", "based"}
 # These are empty only after a name that says the same: LSTM network, random forest classifier.
 _REDUNDANT = {"network", "classifier", "layer", "descriptor"}
+_PADDING = EMPTY_HEADS | _REDUNDANT
+# A name mends its damaged copies if it has this many papers, and this many times theirs.
+_OFTEN = 5
 # Praise that often names a method of its own: Fast R-CNN, simple recurrent network.
 _NAMING = {"fast", "full", "complete", "simple", "improved", "prior", "new"}
 _ACTIVITY = re.compile(r".{3,}(?:ing|[ts]ion|sis|ment)$")
@@ -40,48 +48,70 @@ _DOERS = [
 
 @dataclass(frozen=True)
 class Groups:
-    """For each name, its spelt-out `words` and its `group`. `ambiguous` holds the acronyms with no usual meaning."""
+    """For each name its spelt-out `words`, their key and its `group`. `ambiguous` acronyms have no usual meaning."""
 
-    words: list[Words]
-    group: list[str]
+    words: pa.Array
+    keys: pa.Array
+    group: np.ndarray
     ambiguous: set[str]
 
 
 def group_names(names: pd.DataFrame, medical: bool) -> Groups:
     """`names` has a `form`, its `expansion`, and the `papers` that write it, of which `uses` as a concept."""
-    rows = list(zip(names["form"].tolist(), names["expansion"].tolist(), names["papers"].tolist(), strict=True))
-    acronyms = Acronyms(rows)
-    words = [acronyms.spell_out(normalise(expansion or form)) for form, expansion, _ in rows]
-    keys = [words_key(name) for name in words]
-    uses: Counter[str] = Counter()
-    for key, count in zip(keys, names["uses"].tolist(), strict=True):
-        uses[key] += count
+    acronyms, plain = Acronyms(names), as_array(names["plain"])
+    defined = (names["expansion"] != "").to_numpy()
+    expansions = normalise_all(names["expansion"][defined])
+    written = pc.replace_with_mask(
+        plain, defined, pc.if_else(pc.equal(expansions, ""), plain.filter(defined), expansions)
+    )
+    words = acronyms.spell_all(written)
+    keys = id_keys(words)
+    by_key = names["uses"].groupby(as_column(keys), sort=False).sum()
+    uses = Counter(dict(zip(by_key.index.tolist(), by_key.tolist(), strict=True)))
 
-    distinct = set(words) - {()}
-    rules = [_Rules(uses, acronyms).plainer, *([MedicalNames(uses, distinct).plainer] if medical else [])]
-    links = [(words_key(name), plainer) for name in distinct for rule in rules for plainer in rule(name)]
-    for (form, expansion, _), key in zip(rows, keys, strict=True):
-        links.append((name_key(expansion or form), key))  # one spelling, however its words are cut
-        if expansion and is_brand(form):
-            links.append((name_key(form), key))  # unlike an acronym, a brand means the same in every paper
-    sets = DisjointSet([*keys, *chain.from_iterable(links)])
-    for link in links:
-        sets.merge(*link)
-    return Groups(words, [sets[key] for key in keys], acronyms.ambiguous)
+    links = list(_Rules(uses, acronyms, by_key.index[by_key >= _OFTEN]).links(words, keys))
+    if medical:
+        distinct = [tuple(name.split()) for name in words.unique().to_pylist()]
+        medicine = MedicalNames(uses, distinct)
+        links += [(words_key(name), plainer) for name in distinct for plainer in medicine.plainer(name)]
+    # Unlike an acronym, a brand means the same in every paper.
+    brands = names[defined][["form", "key"]].assign(full=as_column(keys.filter(defined))).to_numpy().tolist()
+    links += [(key, full) for form, key, full in brands if is_brand(form)]
+    # One spelling is one name, however its words are cut.
+    rewritten = pc.not_equal(written, words)
+    links += zip(id_keys(written.filter(rewritten)).to_pylist(), keys.filter(rewritten).to_pylist(), strict=True)
+    return Groups(words, keys, _components(keys, links), acronyms.ambiguous)
+
+
+def _components(keys: pa.Array, links: list[tuple[str, str]]) -> np.ndarray:
+    encoded = pa.concat_arrays([keys, as_array(list(chain.from_iterable(links)))]).dictionary_encode()
+    own, linked = np.split(np.asarray(encoded.indices), [len(keys)])
+    graph = sparse.coo_array((np.ones(len(links), bool), linked.reshape(-1, 2).T), (len(encoded.dictionary),) * 2)
+    return np.asarray(connected_components(graph, directed=False)[1][own])
 
 
 class _Rules:
-    def __init__(self, uses: Counter[str], acronyms: Acronyms) -> None:
+    def __init__(self, uses: Counter[str], acronyms: Acronyms, common: Iterable[str]) -> None:
         self._uses, self._acronyms = uses, acronyms
         self._damaged = {
-            re.sub("ffi|f[ifl]", "", key): key
-            for key, count in sorted(uses.items())
-            if count >= 5 and len(key) > 9 and re.search("f[ifl]", key)
+            re.sub("ffi|f[ifl]", "", key): key for key in sorted(common) if len(key) > 9 and re.search("f[ifl]", key)
         }
 
-    def plainer(self, words: Words) -> Iterator[str]:
+    def links(self, names: pa.Array, keys: pa.Array) -> Iterator[tuple[str, str]]:
+        """The key of a name and that of a plainer one. Most names begin and end with words that no rule is about."""
+        lists, doers = WordLists(names), ("model", "filter", *(doer for _, doer in _DOERS if doer))
+        concerned = (
+            lists.where(lambda word: word in _PADDING or word.endswith(doers))[lists.lasts]
+            | lists.where(lambda word: word in JUDGEMENTS or word == "automatic")[lists.firsts]
+            | np.asarray(pc.is_in(keys, as_array(list(self._damaged))))
+        )
+        for name in names.filter(concerned).unique().to_pylist():
+            words = tuple(name.split())
+            yield from ((words_key(words), plainer) for plainer in self._plainer(words))
+
+    def _plainer(self, words: Words) -> Iterator[str]:
         key = words_key(words)
-        if key in self._damaged and self._uses[self._damaged[key]] >= 5 * self._uses[key]:
+        if key in self._damaged and self._uses[self._damaged[key]] >= _OFTEN * self._uses[key]:
             yield self._damaged[key]  # a ligature that a PDF lost
         if plainer := self._without_padding(words) or self._as_activity(words):
             yield plainer
@@ -93,7 +123,7 @@ class _Rules:
         """The name without its empty heads and praise, if what is left is a name in its own right."""
         count = self._count(words)
         cores = [words]
-        while len(cores[-1]) > 1 and cores[-1][-1] in EMPTY_HEADS | _REDUNDANT:
+        while len(cores[-1]) > 1 and cores[-1][-1] in _PADDING:
             cores.append(cores[-1][:-1])
         for core in cores[1:]:
             if self._stands_alone(core, words[len(core) :], count):
@@ -108,7 +138,7 @@ class _Rules:
         """A standard CRF is a CRF, but robust PCA, which has an acronym of its own, is not PCA."""
         if words[0] == "automatic" and len(words) > 2:
             return self._count(words[1:]) > 0
-        is_praise = words[0] in JUDGEMENTS - _NAMING and not self._acronyms.is_term(words)
+        is_praise = words[0] in JUDGEMENTS and words[0] not in _NAMING and not self._acronyms.is_term(words)
         return is_praise and self._count(words[1:]) >= 8 * max(count, 1)
 
     def _stands_alone(self, core: Words, heads: Words, count: int) -> bool:

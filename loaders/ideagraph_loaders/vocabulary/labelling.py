@@ -1,59 +1,73 @@
 """Gives each group of names the id, name, type and aliases of its concept."""
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from ideagraph_loaders.records import CONCEPT_TYPES
 from ideagraph_loaders.vocabulary.grouped import Grouped
-from ideagraph_loaders.vocabulary.names import id_key, name_key, normalise
+from ideagraph_loaders.vocabulary.wordlists import as_array, as_column, id_keys, look_up, normalise_all
 
 
 def label_groups(grouped: Grouped, owner: pd.Series, groups: pd.Index, *, longest: bool = False) -> pd.DataFrame:
-    """One row for each of `groups`, sorted by id. The name is the one most papers write, or else the `longest`."""
-    mentions, names = (frame[frame["group"].isin(groups)] for frame in (grouped.mentions, grouped.names))
+    """One row for each of `groups`, sorted by id. The name is the one most papers write, or else the `longest`.
+
+    `words` are that name's, and `source` is its row among the names.
+    """
+    names = grouped.names.assign(source=grouped.names.index)[grouped.names["group"].isin(groups)]
     # A form that stands for another concept when undefined (LDA) cannot name this one; its expansion can.
-    owned = names["key"].map(owner) == names["group"]
-    names = names.assign(shown=names["form"].where(owned | (names["expansion"] == ""), names["expansion"]))
-    # Titles are capitalised by style, so they do not vote on a spelling unless nothing else does.
-    votes = (
-        mentions.assign(vote=mentions["sentence"].ne(0).fillna(True) + 0.01).groupby(["name", "paper"])["vote"].max()
-    )
-    names = names.assign(
-        votes=votes.groupby("name").sum(), shown_key=[name_key(form) for form in names["shown"].tolist()]
-    )
+    defined = names[names["expansion"] != ""]
+    spelt_out = defined["expansion"][look_up(defined["key"], owner) != defined["group"]]
+    ids = normalise_all(spelt_out)
+    shown = pd.DataFrame({"name": spelt_out, "id": as_column(ids), "key": as_column(id_keys(ids))})
+    as_written = names[["form", "plain", "key"]].set_axis(shown.columns, axis=1).drop(shown.index)
+    spellings = pd.concat([as_written, shown]).sort_index().join(names[["group", "papers", "votes", "words", "source"]])
 
-    spellings = names.sort_values("papers", ascending=False, kind="stable").groupby(
-        ["group", "shown_key", "shown"], as_index=False
-    )
-    ranked = spellings.agg(papers=("papers", "sum"), votes=("votes", "sum"), words=("words", "first"))
-    ranked["rank"] = (
-        ranked["shown"].str.len() if longest else ranked.groupby(["group", "shown_key"])["papers"].transform("sum")
-    )
-    ranked["brevity"] = -ranked["shown_key"].str.len()
-    ranked = ranked.sort_values(["rank", "brevity", "votes", "shown"], ascending=False, kind="stable")
-    concepts = ranked.drop_duplicates("group").set_index("group")[["shown", "words"]].rename(columns={"shown": "name"})
-
-    types = mentions[mentions["type"].isin(CONCEPT_TYPES)].groupby(["group", "type"]).size()
-    concepts["type"] = (
-        types.sort_values(ascending=False, kind="stable")
-        .reset_index()
-        .drop_duplicates("group")
-        .set_index("group")["type"]
-    )
-    concepts["aliases"] = _lists(names.sort_values(["papers", "form"], ascending=[False, True]), "form")
-    concepts["id"] = pd.array([" ".join(normalise(name)) for name in concepts["name"].tolist()], dtype="str")
-    # After a split, a concept's only names may all stand for another. Its id must still lead back to it.
-    taken = concepts["id"].map(id_key).map(owner).fillna(concepts.index.to_series()) != concepts.index
-    clash = concepts.assign(taken=taken).sort_values("taken", kind="stable").groupby("id").cumcount().add(taken)
-    concepts["id"] = concepts["id"].where(clash == 0, concepts["id"] + " ~" + clash.astype("str"))
-    own_keys = concepts["id"].map(id_key).rename("key").reset_index()
-    keys = pd.concat([owner.reset_index(), own_keys]).drop_duplicates("key").sort_values("key")
-    concepts["keys"] = _lists(keys[keys["group"].isin(groups)], "key")
-    return concepts.sort_values("id")
+    several = spellings.duplicated("group", keep=False)
+    concepts = pd.concat([spellings[~several], _chosen(spellings[several], longest)]).set_index("group").sort_index()
+    concepts["type"] = _usual_types(grouped.mentions, concepts.index)
+    # Names are in the order of their forms, and only those with a definition can repeat one.
+    aliases = names[["group", "form", "papers"]].sort_values("papers", ascending=False, kind="stable")
+    repeats = aliases[aliases["group"].isin(defined["group"])].duplicated(["group", "form"])
+    concepts["aliases"] = _lists(aliases.drop(repeats.index[repeats]), "form", concepts.index)
+    keys = _with_own_ids(concepts, owner)
+    concepts["keys"] = _lists(keys[keys["group"].isin(groups)].sort_values("key"), "key", concepts.index)
+    return concepts[["id", "name", "type", "aliases", "keys", "words", "source"]].sort_values("id")
 
 
-def _lists(frame: pd.DataFrame, column: str) -> pd.Series:
-    """The distinct values of a column for each group, in the frame's order."""
-    table = pa.Table.from_pandas(frame[["group", column]].drop_duplicates(), preserve_index=False)
-    lists = table.group_by("group", use_threads=False).aggregate([(column, "list")])
-    return pd.Series(lists[f"{column}_list"].to_pylist(), lists["group"].to_numpy(), dtype=object)
+def _chosen(spellings: pd.DataFrame, longest: bool) -> pd.DataFrame:
+    same = spellings.sort_values("papers", ascending=False, kind="stable").groupby(["group", "key", "name"], sort=False)
+    ranked = same.agg(
+        {"papers": "sum", "votes": "sum"} | dict.fromkeys(("id", "words", "source"), "first")
+    ).reset_index()
+    rank = ranked["name"].str.len() if longest else ranked.groupby(["group", "key"])["papers"].transform("sum")
+    ranked = ranked.assign(rank=rank, brevity=-ranked["key"].str.len())
+    return ranked.sort_values(["rank", "brevity", "votes", "name"], ascending=False).drop_duplicates("group")
+
+
+def _usual_types(mentions: pd.DataFrame, groups: pd.Index) -> pd.api.extensions.ExtensionArray:
+    kinds, numbers = sorted(CONCEPT_TYPES), mentions["group"].to_numpy()
+    counts = [np.bincount(numbers, mentions["type"] == kind)[groups] for kind in kinds]
+    return as_column(pa.array(kinds).take(np.argmax(counts, axis=0)))
+
+
+def _with_own_ids(concepts: pd.DataFrame, owner: pd.Series) -> pd.DataFrame:
+    """Makes the ids distinct, and returns every `key` with its `group`.
+
+    After a split, a concept's only names may all stand for another. Its id must still lead back to it.
+    """
+    owners = look_up(concepts["key"], owner)
+    doubtful = concepts.assign(taken=(owners >= 0) & (owners != concepts.index))
+    doubtful = doubtful[doubtful["id"].isin(doubtful["id"][owners != concepts.index].unique())]
+    clash = doubtful.sort_values("taken", kind="stable").groupby("id").cumcount().add(doubtful["taken"])
+    ids = doubtful["id"].where(clash == 0, doubtful["id"] + " ~" + clash.astype("str"))
+    concepts.loc[ids.index, "id"] = ids
+    own = pd.DataFrame({"key": as_column(id_keys(ids)), "group": ids.index})
+    return pd.concat([owner.reset_index(), own[look_up(own["key"], owner) < 0].drop_duplicates("key")])
+
+
+def _lists(frame: pd.DataFrame, column: str, groups: pd.Index) -> pd.api.extensions.ExtensionArray:
+    """The values of a column for each of some sorted groups, in the frame's order."""
+    order = np.argsort(frame["group"].to_numpy(), kind="stable")
+    offsets = np.append(np.searchsorted(frame["group"].to_numpy()[order], groups), len(order)).astype(np.int32)
+    return pd.arrays.ArrowExtensionArray(pa.ListArray.from_arrays(offsets, as_array(frame[column]).take(order)))

@@ -13,6 +13,8 @@ _GREEK_LETTERS = str.maketrans({letter: f" {name.replace('lamda', 'lambda')} " f
 _ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4"}
 _NUMBERED = {"type", "class", "phase", "stage", "grade"}
 _DIMENSIONS = {"one": "1", "two": "2", "three": "3", "1": "1", "2": "2", "3": "3"}
+# Two normalised words of which the second changes after the first.
+IN_CONTEXT = rf"(?:^| )(?:(?:{'|'.join(_DIMENSIONS)}) d(?:imensional)?|(?:{'|'.join(_NUMBERED)}) (?:i+|iv))(?: |$)"
 
 # Elements with two letters, less those so rare that a name like PoS is never their compound.
 _ELEMENTS = """He Li Be Ne Na Mg Al Si Cl Ar Ca Sc Ti Cr Mn Fe Co Ni Cu Zn Ga Ge As Se Br Kr Rb Sr Zr Nb Mo Ru Rh Pd Ag

@@ -7,12 +7,12 @@ A logistic model weighs the measures of `usage`, with one set of weights for eac
 import json
 from math import log, log1p
 
+import numpy as np
 import pandas as pd
 from scipy.special import expit
 
 from ideagraph_loaders.settings import TRAINED
 from ideagraph_loaders.vocabulary.grouped import Grouped
-from ideagraph_loaders.vocabulary.names import words_key
 from ideagraph_loaders.vocabulary.usage import measure_usage
 
 WEIGHTS = TRAINED / "vagueness.json"
@@ -44,8 +44,9 @@ def find_vague(concepts: pd.DataFrame, grouped: Grouped) -> pd.Series:
 
 def judge(concepts: pd.DataFrame, grouped: Grouped, usage: pd.DataFrame, weights: pd.DataFrame) -> pd.Series:
     """`weights` has a row for each measure and the intercept, and a column for each domain."""
-    own_weights = weights[concepts["type"].map(DOMAIN_OF)].to_numpy().T
-    chance = expit((usage.assign(intercept=1)[weights.index] * own_weights).sum(axis=1))
+    by_domain = usage.assign(intercept=1.0)[weights.index].to_numpy() @ weights.to_numpy()
+    domains = weights.columns.get_indexer(pd.Index(concepts["type"].astype("category").map(DOMAIN_OF)))
+    chance = expit(by_domain[np.arange(len(domains)), domains])
     # Key phrases are mined for reaching titles, so there it proves nothing.
     is_subject = (
         (usage["titled"] > log(SUBJECT)) & (usage["repeated"] > log(2 * SUBJECT)) & (concepts["type"] != "Topic")
@@ -60,5 +61,5 @@ def judge(concepts: pd.DataFrame, grouped: Grouped, usage: pd.DataFrame, weights
     reasons[((chance >= THRESHOLD) & ~is_subject) | (widespread & (usage["papers"] > MANY_PAPERS))] = "vague"
     reasons[(usage["adjectival"] * usage["emptied_word"] * usage["loose_head"]) >= LOOSE] = "vague"
     reasons[unfinished | (usage["truncated"] > TRUNCATED)] = "fragment"
-    reasons[concepts["words"].map(words_key).isin(grouped.ambiguous)] = "ambiguous"
+    reasons[grouped.names["full_key"].isin(grouped.ambiguous).to_numpy()[concepts["source"]]] = "ambiguous"
     return reasons
