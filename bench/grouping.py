@@ -81,7 +81,8 @@ def mesh_ids() -> None:
         rows.append({"mentions": mentions})
         ids |= {(number, one["form"]): spans[one["start"], one["end"]] for one in mentions}
     for grouping in GROUPINGS:
-        found = group_mentions(pa.Table.from_pylist(rows, RECORDS), Settings("biomed", grouping=grouping), []).mentions
+        grouped = group_mentions(pa.Table.from_pylist(rows, RECORDS), Settings("biomed", grouping=grouping), [])
+        found = grouped.mentions.join(grouped.names["form"], "name")
         found = found.assign(
             mesh=[ids.get(pair) for pair in zip(found["paper"], found["form"], strict=True)],
             name=found["form"].str.lower(),

@@ -14,7 +14,8 @@ from ideagraph_loaders.tagging.phrases import PhraseTagger
 from ideagraph_loaders.vocabulary.concepts import derive_vocabulary
 from ideagraph_loaders.vocabulary.coordination import conjuncts
 from ideagraph_loaders.vocabulary.curation import Decision
-from ideagraph_loaders.vocabulary.names import id_key, name_key
+from ideagraph_loaders.vocabulary.names import id_key, name_key, normalise
+from ideagraph_loaders.vocabulary.wordlists import name_keys, normalise_all
 
 
 def marked(text, kind):
@@ -221,3 +222,12 @@ def test_every_concept_has_an_id_that_leads_back_to_it_alone(names, decisions):
     keys = [key for concept in concepts for key in concept["keys"]]
     assert len(keys) == len(set(keys))
     assert all(id_key(concept["id"]) in concept["keys"] for concept in concepts)
+
+
+PIECES = ["3", "three", "D", "dimensional", "Type", "II", "iv", "10.5", "C++", "β", "é", "Bayes's", "&", "?", "nets"]
+
+
+@given(st.lists(st.lists(st.sampled_from([*PIECES, " ", " ", " ", "-"]), max_size=8).map("".join), max_size=8))
+def test_many_names_are_normalised_as_each_would_be(names):
+    assert normalise_all(names).to_pylist() == [" ".join(normalise(name)) for name in names]
+    assert name_keys(names).to_pylist() == list(map(name_key, names))

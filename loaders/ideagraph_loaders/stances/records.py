@@ -32,8 +32,10 @@ def unread(records: pa.Table) -> np.ndarray:
 def read_stances(records: pa.Table, rows: np.ndarray, advance: Callable[[int], object] = lambda _: None) -> pa.Table:
     """The records, with `rows` read. Stances that a file gave stay as they are."""
     parts = []
-    for chunk in records.take(rows).combine_chunks().to_batches(CHUNK):
-        papers = chunk.select(["title", "abstract", "tagger", "mentions", "stances_given", "stances"]).to_pylist()
+    needed = records.select(["title", "abstract", "tagger", "stances_given", "stances", "mentions"]).take(rows)
+    for chunk in needed.combine_chunks().to_batches(CHUNK):
+        unstated = pc.if_else(chunk["stances_given"].fill_null(False), None, chunk["mentions"])
+        papers = chunk.drop_columns("mentions").append_column("mentions", unstated).to_pylist()
         parts.append(pa.Table.from_pylist([_read(**paper) for paper in papers], _READ))
         advance(len(papers))
     return with_columns(records, rows, pa.concat_tables(parts)) if parts else records

@@ -59,7 +59,8 @@ def _with_own_ids(concepts: pd.DataFrame, owner: pd.Series) -> pd.DataFrame:
     owners = look_up(concepts["key"], owner)
     doubtful = concepts.assign(taken=(owners >= 0) & (owners != concepts.index))
     doubtful = doubtful[doubtful["id"].isin(doubtful["id"][owners != concepts.index].unique())]
-    clash = doubtful.sort_values("taken", kind="stable").groupby("id").cumcount().add(doubtful["taken"])
+    doubtful = doubtful.sort_values(["taken", "papers", "votes", "name"], ascending=[True, False, False, False])
+    clash = doubtful.groupby("id").cumcount().add(doubtful["taken"])
     ids = doubtful["id"].where(clash == 0, doubtful["id"] + " ~" + clash.astype("str"))
     concepts.loc[ids.index, "id"] = ids
     own = pd.DataFrame({"key": as_column(id_keys(ids)), "group": ids.index})
