@@ -30,12 +30,12 @@ def match_links(held: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     rows = order[np.searchsorted(wanted[order], held).clip(max=len(order) - 1)]
     rows[wanted[rows] != held] = -1
     rows[np.bincount(rows + 1)[rows + 1] > 1] = -1
-    return rows
+    return np.asarray(rows)
 
 
 def pairs(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     """One number for each two row numbers, which is negative if either is."""
-    return starts.astype(np.int64) << 32 | ends
+    return np.asarray(starts.astype(np.int64) << 32 | ends)
 
 
 def compare(held: pa.Table, wanted: pa.Table, matches: np.ndarray) -> Difference:

@@ -38,7 +38,7 @@ def revise(stored: pa.Table, new: pa.Table) -> Revised:
             kept[latest], fresh[latest] = True, latest >= old and not stood[replaced].any()
     ids = codes_of(records["id"])
     fresh &= ~(_is_revisable(records) & np.isin(ids, ids[stood]))
-    return Revised(records.filter(kept), fresh[kept])
+    return Revised(records if kept.all() else records.filter(kept), fresh[kept])
 
 
 def standing(records: pa.Table) -> np.ndarray:

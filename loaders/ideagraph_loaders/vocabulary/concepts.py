@@ -85,4 +85,4 @@ def _given(mentions: pd.DataFrame) -> pd.Series:
     """Why a group is excluded, or None, where files brought most of its mentions."""
     said = mentions["vague"].groupby(mentions["group"]).agg(["sum", "count", "size"])
     said = said[2 * said["count"] >= said["size"]]
-    return pd.Series(np.where(2 * said["sum"] > said["count"], "vague", None), said.index, dtype=object)
+    return pd.Series("vague", said.index, dtype=object).where(2 * said["sum"] > said["count"], None)

@@ -26,7 +26,8 @@ def broader_links(concepts: pd.DataFrame, mentions: pd.DataFrame, owner: pd.Seri
     _, cycles = connected_components(_matrix(narrower, broader, len(concepts)), connection="strong")
     apart = cycles[narrower] != cycles[broader]
     links = _matrix(narrower[apart], broader[apart], len(concepts))
-    links += _matrix(*_without_cycles(_stated(concepts, mentions, rows), links), len(concepts))
+    narrower, broader = _without_cycles(_stated(concepts, mentions, rows), links)
+    links += _matrix(narrower, broader, len(concepts))
     far = further = links @ links
     while (further := (links @ further) > far).nnz:
         far += further

@@ -1,7 +1,7 @@
 """Many names at once, as numbered words: what is asked of a word is asked once, however many names hold it."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import numpy.typing as npt
@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from ideagraph_loaders.vocabulary.names import IN_CONTEXT, id_key, normalise
 
-Texts = pd.Series | pd.Index | pa.Array
+Texts: TypeAlias = pd.Series | pd.Index | pa.Array
 
 
 class WordLists:
@@ -30,7 +30,8 @@ class WordLists:
 
     def where(self, test: Callable[[str], object]) -> npt.NDArray[np.bool_]:
         """Whether the word at each position passes."""
-        return np.array([bool(test(word)) for word in self.vocabulary.to_pylist()], dtype=bool)[self.codes]
+        passed = np.array([bool(test(word)) for word in self.vocabulary.to_pylist()], dtype=bool)
+        return np.asarray(passed[self.codes])
 
     def all(self, passed: np.ndarray) -> npt.NDArray[np.bool_]:
         """Whether every word of each name did."""
