@@ -18,7 +18,7 @@ from ideagraph_loaders.vocabulary.names import name_key
 
 def decide(workspace: Workspace, action: str, names: Sequence[str]) -> pd.DataFrame:
     """Merge, split, hide or show the concepts that go by some names. Returns those concepts as they are afterwards."""
-    with workspace.graph() as database, workspace.writing():
+    with workspace.editing() as database:
         corpus = Corpus.open(workspace.corpus_file)
         check_owner(workspace, corpus)
         concepts = [find_concept(database, name) for name in names]
