@@ -29,5 +29,5 @@ def upgrade(workspace: Workspace) -> None:
         corpus = with_stances(corpus)
         derived = derive(corpus, read_decisions(workspace.curation_file))
         corpus.save(workspace.corpus_file)
-        write_graph(workspace, corpus, graph_of(derived))
+        write_graph(workspace, corpus, graph_of(derived), verify=True)
     warn_of_missing_stances(derived.papers)
