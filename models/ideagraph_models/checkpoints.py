@@ -15,6 +15,7 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
+from ideagraph_models import workers
 from ideagraph_models.model import Model
 from ideagraph_models.slice import Slice
 
@@ -53,23 +54,20 @@ class Checkpoint:
         return cls(folder / f"{digest.hexdigest()[:24]}.safetensors")
 
     def restore(self, network: nn.Module, optimizer: Optimizer) -> Position:
-        if not (self._file and self._file.exists()):
+        """Only the first worker reads and writes the file."""
+        if not (found := workers.from_first(self._read)):
             return Position()
-        parts: dict[str, dict[str, Tensor]] = defaultdict(dict)
-        with safe_open(self._file, "pt") as stored:
-            position = json.loads(stored.metadata()["position"])
-            for key in stored.keys():  # noqa: SIM118
-                part, name = key.split("/")
-                parts[part][name] = stored.get_tensor(key)
+        position, parts = found
         network.load_state_dict(parts.pop("now"))
         best = parts.pop("best", {})
         optimizer.load_state_dict(optimizer.state_dict() | {"state": {int(at): state for at, state in parts.items()}})
-        log.info("Going on from a checkpoint at epoch %d.", position["epoch"])
         return Position(**position, best_weights=best)
 
     def keep(self, network: nn.Module, optimizer: Optimizer, position: Position, *, last: bool = False) -> None:
         """Save if it is time to. A training that was ever saved is also saved at its `last` step."""
-        if not self._file or not (time.monotonic() - self._saved >= SECONDS or (last and self._file.exists())):
+        if not self._file or workers.rank() > 0:
+            return
+        if not (time.monotonic() - self._saved >= SECONDS or (last and self._file.exists())):
             return
         parts: dict[Any, Any] = {"now": network.state_dict(), "best": position.best_weights}
         parts |= optimizer.state_dict()["state"]
@@ -79,3 +77,15 @@ class Checkpoint:
         save_file(tensors, partial := self._file.with_suffix(".partial"), {"position": json.dumps(numbers)})
         partial.replace(self._file)
         self._saved = time.monotonic()
+
+    def _read(self) -> tuple[dict[str, Any], dict[str, dict[str, Tensor]]] | None:
+        if not (self._file and self._file.exists()):
+            return None
+        parts: dict[str, dict[str, Tensor]] = defaultdict(dict)
+        with safe_open(self._file, "pt") as stored:
+            position = json.loads(stored.metadata()["position"])
+            for key in stored.keys():  # noqa: SIM118
+                part, name = key.split("/")
+                parts[part][name] = stored.get_tensor(key)
+        log.info("Going on from a checkpoint at epoch %d.", position["epoch"])
+        return position, parts

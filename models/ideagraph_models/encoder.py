@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
@@ -43,3 +44,8 @@ class Encoder(nn.Module):
                     states[:, 0].clone() if self._pooling == "cls" else nn.functional.normalize(states.mean(1))
                 )
         return torch.cat(vectors)[torch.tensor(order).argsort()]
+
+    def read(self, texts: Sequence[str]) -> np.ndarray:
+        """Vectors to keep, as float16. They are worked out in float32, so that they are the same on any device."""
+        with torch.no_grad(), torch.autocast("cuda", enabled=False):
+            return self.forward(texts).half().cpu().numpy()

@@ -1,51 +1,64 @@
-"""The concept graph and message passing over it. This is the only module that imports DGL."""
+"""The concept graph and message passing over it."""
 
-import os
-import sys
-import types
-import warnings
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor
-
-# DGL otherwise prints a notice and writes ~/.dgl. Its 2.1 fails on importing graphbolt, which we do not use.
-os.environ["DGLBACKEND"] = "pytorch"
-sys.modules.setdefault("dgl.graphbolt", types.ModuleType("dgl.graphbolt"))
-with warnings.catch_warnings(action="ignore"):
-    import dgl
+from torch.nn.functional import embedding_bag
 
 
 class ConceptGraph:
-    """A weighted graph. Row i of `weights` says how much of each concept's state concept i takes in.
+    """A weighted graph. Row i of `weights` says how much of each concept's state concept i, or set i, takes in.
 
-    PyPI's DGL runs on the CPU only. On any other device the same messages are passed with torch.
+    The messages are those of DGL's `u_mul_e_sum`. torch's `embedding_bag` sums them many times as fast on a CPU,
+    and in a fixed order on a GPU, which PyPI's DGL lacks. Their gradient is the same sum along the reversed links.
     """
 
     def __init__(self, weights: sparse.csr_array, device: str) -> None:
-        edges = sparse.coo_array(weights)
-        ends = torch.from_numpy(edges.col).long(), torch.from_numpy(edges.row).long()
-        self._graph = dgl.graph(ends, num_nodes=weights.shape[0])
-        self._weights = torch.from_numpy(edges.data).float()[:, None].to(device)
-        self._sources, self._targets = (end.to(device) for end in self._graph.edges())
+        self._weights, self._device = weights, device
+        self._sources, self._starts = (
+            torch.as_tensor(part, dtype=torch.int32, device=device) for part in (weights.indices, weights.indptr)
+        )
+        self._shares = torch.as_tensor(weights.data, dtype=torch.float32, device=device)
 
     def spread(self, states: Tensor) -> Tensor:
-        """Each concept's weighted sum of its neighbours' states."""
-        return self.spread_with_dgl(states) if states.device.type == "cpu" else self.spread_with_torch(states)
-
-    def spread_with_dgl(self, states: Tensor) -> Tensor:
-        summed: Tensor = dgl.ops.u_mul_e_sum(self._graph, states, self._weights)
+        """Each row's weighted sum of its neighbours' states, in full precision."""
+        summed: Tensor = _Spread.apply(states.float(), self)
         return summed
 
-    def spread_with_torch(self, states: Tensor) -> Tensor:
-        return torch.zeros_like(states).index_add(
-            0, self._targets, states.index_select(0, self._sources) * self._weights
+    def sums(self, states: Tensor) -> Tensor:
+        """The same, without a gradient."""
+        return embedding_bag(
+            self._sources,
+            states.detach().contiguous(),
+            self._starts,
+            mode="sum",
+            per_sample_weights=self._shares,
+            include_last_offset=True,
         )
 
+    @cached_property
+    def reverse(self) -> "ConceptGraph":
+        return ConceptGraph(sparse.csr_array(self._weights.T), self._device)
 
-def convolution(links: sparse.csr_array) -> sparse.csr_array:
-    """The weights of Kipf and Welling 2017: D^-1/2 (A + I) D^-1/2."""
-    looped = links + sparse.eye_array(links.shape[0], dtype=np.float32)
-    scale = sparse.diags_array(looped.sum(axis=1) ** -0.5)
-    return sparse.csr_array(scale @ looped @ scale)
+
+class _Spread(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, states: Tensor, graph: ConceptGraph) -> Tensor:
+        ctx.graph = graph
+        return graph.sums(states)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        return ctx.graph.reverse.sums(gradient), None
+
+
+def convolution(links: sparse.csr_array) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """The weights of Kipf and Welling 2017, D^-1/2 (A + I) D^-1/2: those of the links, and those of the loops."""
+    scale = ((links.sum(axis=1) + 1) ** -0.5).astype(np.float32)
+    shares = links.data * scale[links.indices] * np.repeat(scale, np.diff(links.indptr))
+    between = sparse.csr_array((shares, links.indices, links.indptr), shape=links.shape)
+    return between, sparse.diags_array(scale**2, format="csr")

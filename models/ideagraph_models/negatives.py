@@ -16,6 +16,7 @@ Draw = Callable[[Ints, Ints, np.random.Generator], Ints]
 # A bin of popularity holds at least this many concepts: a smaller one joins the next one down.
 LEAST_BIN = 20
 _TRIES = 30
+RESERVES = 25_000
 
 
 def corrupt(
@@ -40,6 +41,15 @@ def corrupt(
         false[open_[fit]], open_ = tried[fit], open_[~fit]
     whole = np.bincount(open_ // copies, minlength=len(sets)) == 0
     return false[np.repeat(whole, copies)], whole
+
+
+def reserves(slice_: Slice) -> Mask:
+    """The concepts that may replace a member in training: all, or about RESERVES of them by lot.
+
+    A model reads the name of each, so without a limit a large corpus would have all its names read.
+    """
+    lots = np.random.default_rng(0).random(slice_.concepts.num_rows)
+    return np.asarray(lots * np.count_nonzero(slice_.counts) < RESERVES)
 
 
 def uniformly(pool: Ints) -> Draw:

@@ -47,11 +47,14 @@ def contained(sets: Ints, incidence: sparse.csr_array) -> Mask:
 
 def split_sets(sets: Ints, random: np.random.Generator) -> Ints:
     """Deal each set of more than TRAINING_SIZE concepts into random parts of even size."""
-    parts = []
-    for row in sets:
-        members = random.permutation(row[row != PAD])
-        parts += np.array_split(members, -(-len(members) // TRAINING_SIZE))
-    return pad(parts)
+    sizes = (sets != PAD).sum(axis=1)
+    counts = -(-sizes // TRAINING_SIZE)
+    shuffled = np.take_along_axis(sets, np.argsort(random.random(sets.shape) + (sets == PAD), axis=1), axis=1)
+    row, place = np.nonzero(shuffled != PAD)
+    column, part = np.divmod(place, counts[row])
+    parts = np.full((counts.sum(), column.max(initial=1) + 1), PAD)
+    parts[(np.cumsum(counts) - counts)[row] + part, column] = shuffled[row, place]
+    return parts
 
 
 def by_size(sets: Ints) -> Iterator[tuple[Ints, Ints]]:

@@ -14,6 +14,7 @@ from ideagraph_models.slice import Floats
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _SAVED_TOGETHER = 20_000
+_ASKED_TOGETHER = 999  # the most parameters that every SQLite takes
 
 
 def text_vectors(
@@ -27,13 +28,18 @@ def text_vectors(
     """One vector for each of one or more texts, rounded to half precision. `Encoder` explains the last two."""
     variant = encoder if (pooling, depth) == ("mean", 0) else f"{encoder} {pooling} {depth}"
     file = cache / f"vectors-{hashlib.sha256(variant.encode()).hexdigest()[:12]}.sqlite" if cache else ":memory:"
+    if cache:
+        cache.mkdir(parents=True, exist_ok=True)
     with closing(sqlite3.connect(file, timeout=60)) as store:
         store.execute("CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB)")
-        found = dict(row for text in texts for row in store.execute("SELECT * FROM vectors WHERE text = ?", [text]))
+        found: dict[str, bytes] = {}
+        for at in range(0, len(texts), _ASKED_TOGETHER):
+            asked = texts[at : at + _ASKED_TOGETHER]
+            found |= dict(store.execute(f"SELECT * FROM vectors WHERE text IN ({','.join('?' * len(asked))})", asked))
         missing = sorted(set(texts) - found.keys())
         for at in range(0, len(missing), _SAVED_TOGETHER):
             part = missing[at : at + _SAVED_TOGETHER]
-            vectors = _frozen(encoder, pooling, depth, device)(part).half().cpu().numpy()
+            vectors = _frozen(encoder, pooling, depth, device).read(part)
             found |= (new := {text: vector.tobytes() for text, vector in zip(part, vectors, strict=True)})
             with store:
                 store.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", new.items())

@@ -9,7 +9,7 @@ from ideagraph_models.metrics import ranks
 from ideagraph_models.model import Scorer
 from ideagraph_models.negatives import by_neighbours, by_popularity, corrupt, uniformly
 from ideagraph_models.sets import PAD, contained, paper_sets
-from ideagraph_models.slice import Floats, Ints, Slice
+from ideagraph_models.slice import Floats, Ints, Mask, Slice
 
 FALSE_SETS = 100
 KS = (10, 20, 30)
@@ -64,8 +64,9 @@ def make_trial(
     copies: int = FALSE_SETS,
     most: int | None = None,
     seed: int = 0,
+    among: Mask | None = None,
 ) -> Trial:
-    """It is empty if the year has no such set."""
+    """It is empty if the year has no such set. Uniform replacements may be drawn from `among` some concepts."""
     past, random = slice_.cut(cutoff), np.random.default_rng(seed)
     true = new_sets(slice_, past, year, view)
     if most and len(true) > most:
@@ -73,7 +74,8 @@ def make_trial(
     if not len(true):
         return Trial(true, true)
     if negatives == "uniform":
-        false, whole = corrupt(true, uniformly(pool_of(slice_, past, year, view)), copies, random)
+        pool = pool_of(slice_, past, year, view)
+        false, whole = corrupt(true, uniformly(pool if among is None else pool[among[pool]]), copies, random)
     else:
         false, whole = corrupt(true, HARD[negatives](past), copies, random, new_to=past)
     return Trial(true[whole], false)

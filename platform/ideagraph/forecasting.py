@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from ideagraph.workspace import Workspace
 from ideagraph_models.model import Resources
 from ideagraph_models.proposing import MAX_TOP
 from ideagraph_models.registry import DEFAULT, make_model, model_name
+from ideagraph_models.slice import Slice
 from ideagraph_models.storage import Training, load_training, save_training
 from ideagraph_models.validation import validation_figures
 from ideagraph_models.years import complete_years
@@ -45,22 +47,34 @@ def train(
     """Train and save a model, and write its top hypotheses. Returns its validation figures and the baselines'.
 
     The model learns from the `train_venues`, and the figures are of the `test_venues`. Hypotheses are of all.
+    Under torchrun the first worker alone uses the database and writes. The others return an empty table.
     """
-    name = model_name(name or DEFAULT)
-    with (
-        workspace.graph() as database,
-        long_job(workspace, f"Training {name}", device, until, seed, preset, settings) as resources,
-    ):
-        model = make_model(name, settings or {}, resources, preset)
-        if text and not model.reads_text:
-            raise UsageError(f"{name} reads no text but the concepts' names. --text is for tega and jega.")
-        slice_ = slice_for(model, database, until, text)
-        known, tested = (
-            complete_years(slice_.of_venues(find_venues(slice_, venues))) for venues in (train_venues, test_venues)
-        )
+    from ideagraph_models import workers
+
+    name, device = model_name(name or DEFAULT), choose_device(device)
+    make = partial(make_model, name, settings or {}, preset=preset)
+    untrained = make(Resources())
+    if text and not untrained.reads_text:
+        raise UsageError(f"{name} reads no text but the concepts' names. --text is for tega and jega.")
+
+    def pull() -> Slice:
+        with workspace.graph() as database:
+            return slice_for(untrained, database, until, text)
+
+    workers.join(device)
+    slice_ = workers.from_first(pull)
+    known, tested = (
+        complete_years(slice_.of_venues(find_venues(slice_, venues))) for venues in (train_venues, test_venues)
+    )
+    if workers.rank() > 0:
+        make(Resources(device, workspace.cache)).fit(known, seed, horizon)
+        return pd.DataFrame()
+    with long_job(workspace, f"Training {name}", device, until, seed, preset, settings) as resources:
+        model = make(resources)
         log.info(
-            "Training %s on the %s: %s papers up to %d, their last complete year.",
-            name, resources.device.upper(), f"{known.papers.num_rows:,}", known.until,
+            "Training %s on the %s%s: %s papers up to %d, their last complete year.",
+            name, device.upper(), f" with {workers.count()} workers" * (workers.count() > 1),
+            f"{known.papers.num_rows:,}", known.until,
         )  # fmt: skip
         model.fit(known, seed, horizon)
         training = Training(name, slice_.until, horizon, seed, asdict(model.settings))

@@ -4,9 +4,14 @@ from dataclasses import replace
 from functools import cache
 
 import pyarrow as pa
+import pytest
+import torch
 
 from ideagraph_models.slice import RELATIONS, Slice
 from tests.corpora import make_papers
+
+CUDA = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+DEVICES = ["cpu", pytest.param("cuda", marks=CUDA)]
 
 
 def pairs(rows, *columns):

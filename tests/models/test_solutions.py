@@ -4,7 +4,6 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 import pytest
-import torch
 
 from ideagraph_models.errors import ModelError
 from ideagraph_models.model import Model, NoSettings, Resources
@@ -15,11 +14,10 @@ from ideagraph_models.solutions.searching import propose_solutions
 from ideagraph_models.solutions.space import Space
 from ideagraph_models.text import text_vectors
 from tests.corpora import AREA_OF
-from tests.models.slices import QUICK, make_slice, planted_slice
+from tests.models.slices import DEVICES, QUICK, make_slice, planted_slice
 
 PAST = planted_slice().cut(2013)
 TYPES = {"P": "Disease", "Q": "Disease", "T": "Task", "m": "Method"} | dict.fromkeys("abcdefg", "Drug")
-CUDA = pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU"))
 
 
 class Given(Model):
@@ -77,7 +75,7 @@ def test_what_cannot_be_searched_is_said_plainly():
         ideas(STATED[1:])
 
 
-@pytest.mark.parametrize("device", ["cpu", CUDA])
+@pytest.mark.parametrize("device", DEVICES)
 def test_evolution_beats_random_search_where_the_space_is_large(device):
     methods = [f"m{at:03}" for at in range(300)]
     papers = [(2000, [name]) for name in [*methods, "T"] * 3] + [(2000, ["T", "m000"], ("T", "m000", "solves"))]

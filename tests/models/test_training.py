@@ -9,12 +9,14 @@ from scipy.special import expit
 from ideagraph_models import checkpoints
 from ideagraph_models.errors import ModelError
 from ideagraph_models.forecast.calibration import Record, calibrate, chances, expected_papers
+from ideagraph_models.paper.snapshot import graph_links
 from ideagraph_models.registry import make_model
 from ideagraph_models.sets import pad
 from ideagraph_models.storage import load_training
 from ideagraph_models.text import ENCODER
 from ideagraph_models.trials import make_trial
-from tests.models.slices import make_slice, planted_slice
+from tests.corpora import AREA_OF
+from tests.models.slices import DEVICES, make_slice, planted_slice
 
 PAST = planted_slice().cut(2013)
 SETS = make_trial(planted_slice(), 2013, 2014).true
@@ -48,8 +50,10 @@ def test_a_training_that_was_stopped_ends_as_if_it_had_not_been(name, settings, 
     assert len(steps) - 8 - resumed == resumed + 7
 
 
+@pytest.mark.parametrize("device", DEVICES)
 @pytest.mark.parametrize("name", ["lp", "cp-pro", "cp-avg", "cp-gnn", "cp-enb"])
-def test_the_papers_preset_tunes_its_encoder_end_to_end(name, resources):
+def test_the_papers_preset_tunes_its_encoder_end_to_end(name, resources, device):
+    resources = replace(resources, device=device)
     # One model takes the first layer of BERT itself. The others take a smaller encoder's, to be quick.
     settings = {"epochs": 1, "depth": 1} | ({} if name == "cp-enb" else {"encoder": ENCODER})
     small = planted_slice().between(2008, 2010)
@@ -57,7 +61,7 @@ def test_the_papers_preset_tunes_its_encoder_end_to_end(name, resources):
     assert np.isfinite(model.scorer(small)(SETS)).all()
     if name != "lp":
         ours, theirs = (
-            network.encoder.model.embeddings.LayerNorm.weight for network in (model._network, untrained._build())
+            network.encoder.model.embeddings.LayerNorm.weight for network in (model._network, untrained.network())
         )
         assert not torch.equal(ours, theirs)
 
@@ -71,20 +75,24 @@ def test_cp_enb_is_the_papers_first_equation(resources):
     network = fitted("cp-enb", {"epochs": 2}, resources)._network
     states, w = torch.randn(3, network.hidden), (network.w + network.w.T) / 2
     expected = (states @ network.b).mean() + sum(states[i] @ w @ states[j] for i, j in [(0, 1), (0, 2), (1, 2)]) / 3
-    torch.testing.assert_close(network.score(states, torch.tensor([[0, 1, 2, -1]]))[0], expected)
+    torch.testing.assert_close(network.scoring(np.array([[0, 1, 2, -1]]), 3, "cpu")(states)[0], expected)
 
 
 def test_a_concept_without_papers_is_scored_from_its_name(resources):
     names = PAST.concepts["name"].to_pylist()
-    new, near, far = (names.index(name) for name in ("minimum Bayes risk decoding", "beam search", "graph cuts"))
+    new, areas = names.index("minimum Bayes risk decoding"), np.array([AREA_OF.get(name) for name in names])
     without = PAST.select(np.ones(PAST.papers.num_rows, bool), np.arange(len(names)) != new)
-    scores = fitted("cp-enb", {}, resources, slice_=without).scorer(without)(pad([[new, near], [new, far]]))
-    assert scores[0] > scores[1]
+    scorer = fitted("cp-enb", {}, resources, slice_=without).scorer(without)
+    near, far = (
+        scorer(pad([[new, other] for other in without.eligible if areas[other] == AREA_OF[name]])).mean()
+        for name in ("beam search", "graph cuts")
+    )
+    assert near > far + 1
 
 
 def test_a_higher_threshold_thins_the_graph(resources):
     models = [make_model("cp-gnn", {"threshold": least}, resources) for least in (1, 3)]
-    links = [model._snapshot(PAST, np.arange(PAST.concepts.num_rows))._links.nnz for model in models]
+    links = [graph_links(PAST, model.settings).nnz for model in models]
     assert links == [(PAST.co_occurrence(1) >= least).nnz for least in (1, 3)]
     assert links[1] < links[0]
 

@@ -1,4 +1,7 @@
+import json
+
 from tests.corpora import make_papers
+from tests.torchrun import torchrun
 
 TOGETHER = """
 MATCH (h:Hypothesis)-[:COMBINES]->(c)<-[:MENTIONS]-(p) WHERE $first <= p.year <= $last
@@ -37,3 +40,26 @@ def test_what_cannot_be_done_is_said_plainly(platform):
     assert "three years" in platform.error("train")
     assert "Choose from forecast" in platform.error("train", "oracle")
     assert "no setting 'height'" in platform.error("train", "--set", "height=2")
+
+
+def test_two_workers_write_one_model_and_one_run(trained, cypher, workspace):
+    printed = torchrun("ideagraph", "train", "lp", "--device", "cpu", "--set", "epochs=2", "--format", "json")
+    assert [row["model"] for row in json.loads(printed)] == ["lp", "popularity", "chance"]
+    assert sorted(cypher("MATCH (r:Run) RETURN r.model")) == [("cp-gnn",), ("lp",)]
+    assert len(list(workspace.models.glob("*-lp"))) == 1
+
+
+def test_only_training_takes_workers(platform, monkeypatch):
+    monkeypatch.setenv("TORCHELASTIC_RUN_ID", "one")
+    monkeypatch.setenv("WORLD_SIZE", "2")
+    assert "without torchrun" in platform.error("predict")
+
+
+def test_a_last_year_without_a_new_set_costs_only_the_figures(platform, cypher):
+    papers = make_papers(range(2008, 2013), tagged=True)
+    again = [{"title": f"Part {at}", "year": 2013, "concepts": one["concepts"]} for at, one in enumerate(papers[:30])]
+    platform.load(papers + again)
+    [figures] = platform("train", "--set", "cutoffs=2", "--set", "epochs=1")
+    assert (figures["year"], figures["sets"], figures["hits@10"]) == (2013, 0, None)
+    assert "there are no figures" in platform.said
+    assert cypher("MATCH (r:Run) RETURN r.model") == [("forecast",)]

@@ -15,6 +15,7 @@ from ideagraph_models.forecast.candidates import COPIES, QUOTAS, Outcomes, line_
 from ideagraph_models.forecast.network import APPEARS, IS_REAL, Group, Network, Scene
 from ideagraph_models.forecast.staging import SETS, SOLUTIONS, Stage
 from ideagraph_models.slice import Ints, Slice
+from ideagraph_models.workers import own_rows
 
 BATCH = 2_048
 LINE_UPS = 64
@@ -99,4 +100,5 @@ class Learner(nn.Module):
 
 
 def _sample(count: int, share: float, random: Random) -> Ints:
-    return random.choice(count, min(int(np.ceil(share * count)), count), replace=False)
+    rows = random.choice(count, min(int(np.ceil(share * count)), count), replace=False)
+    return rows[own_rows(len(rows))]

@@ -90,7 +90,7 @@ class Network(nn.Module):
         pooled = torch.cat(
             [_pool(*parts) for parts in zip(groups, pairs.split(counts), sums.split(counts), strict=True)]
         )
-        logits: Tensor = self.set(pooled)
+        logits: Tensor = self.set(pooled).float()
         # Each further member makes a set far rarer, and the differences between sets wider.
         sizes = (6 / (pooled[:, -1] + 2)).clamp(max=5)
         return torch.stack([(1.5 * logits[:, APPEARS] - 3) * sizes + 1, 3 * logits[:, IS_REAL]], 1)

@@ -10,8 +10,9 @@ import torch
 from torch import Tensor
 
 from ideagraph_models.paper.base import PaperModel
-from ideagraph_models.paper.networks import ConceptNetwork, mlp, sum_members
+from ideagraph_models.paper.networks import ConceptNetwork, Scoring, averaging, mlp
 from ideagraph_models.paper.settings import PAPER, Settings
+from ideagraph_models.slice import Ints
 
 
 class Averaging(ConceptNetwork):
@@ -20,14 +21,18 @@ class Averaging(ConceptNetwork):
         sizes = (self.hidden, settings.hidden) if settings.plain else (2 * self.hidden + 1, 2 * settings.hidden)
         self.mlp = mlp(*sizes, settings)
 
-    def score(self, states: Tensor, sets: Tensor) -> Tensor:
-        sums, sizes = sum_members(states, sets)
-        pooled = sums / sizes
-        if not self.settings.plain:
-            variance = sum_members(states.square(), sets)[0] / sizes - pooled.square()
-            pooled = torch.cat([pooled, variance, 1 / sizes], 1)
-        logits: Tensor = self.mlp(pooled)
-        return logits[:, 0]
+    def scoring(self, sets: Ints, members: int, device: str) -> Scoring:
+        means, sizes = averaging(sets, members, device)
+
+        def score(states: Tensor) -> Tensor:
+            pooled = means.spread(states)
+            if not self.settings.plain:
+                variance = torch.addcmul(means.spread(states * states), pooled, pooled, value=-1)
+                pooled = torch.cat([pooled, variance, 1 / sizes], 1)
+            logits: Tensor = self.mlp(pooled)
+            return logits[:, 0]
+
+        return score
 
 
 class CpAvg(PaperModel):

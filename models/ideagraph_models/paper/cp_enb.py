@@ -10,8 +10,9 @@ import torch
 from torch import Tensor, nn
 
 from ideagraph_models.paper.base import PaperModel
-from ideagraph_models.paper.networks import ConceptNetwork, sum_members
+from ideagraph_models.paper.networks import ConceptNetwork, Scoring, averaging
 from ideagraph_models.paper.settings import PAPER, Settings
+from ideagraph_models.slice import Ints
 
 
 class Energy(ConceptNetwork):
@@ -20,12 +21,16 @@ class Energy(ConceptNetwork):
         self.b = nn.Parameter(torch.zeros(self.hidden))
         self.w = nn.Parameter(torch.eye(self.hidden) / self.hidden**0.5)
 
-    def score(self, states: Tensor, sets: Tensor) -> Tensor:
-        # The sum over ordered pairs is that of the summed vectors, less each member's product with itself.
-        sums, sizes = sum_members(states, sets)
-        own = sum_members((states @ self.w * states).sum(1, keepdim=True), sets)[0]
-        pairs = ((sums @ self.w * sums).sum(1, keepdim=True) - own) / (sizes * (sizes - 1))
-        return (sums / sizes) @ self.b + pairs[:, 0]
+    def scoring(self, sets: Ints, members: int, device: str) -> Scoring:
+        means, sizes = averaging(sets, members, device)
+
+        def score(states: Tensor) -> Tensor:
+            # The sum over ordered pairs is that of the summed vectors, less each member's product with itself.
+            pooled, own = means.spread(states), means.spread((states @ self.w * states).sum(1, keepdim=True))
+            pairs = (sizes * (pooled @ self.w * pooled).sum(1, keepdim=True) - own) / (sizes - 1)
+            return pooled @ self.b + pairs[:, 0]
+
+        return score
 
 
 class CpEnb(PaperModel):

@@ -40,12 +40,12 @@ class Prompting(SetNetwork):
     def prepare(self, snapshot: Snapshot, sets: Ints) -> Callable[[], Tensor]:
         pairs, owners, uses = member_pairs(sets)
         texts = [" and ".join(sorted(snapshot.names[node] for node in pair)) + "." for pair in snapshot.nodes[pairs]]
-        frozen = None if self.settings.fine_tune else snapshot.read(texts)
+        frozen = None if self.settings.fine_tune else snapshot.read(texts, lasting=False)
         owner, use = snapshot.tensor(owners), snapshot.tensor(uses)
 
         def logits() -> Tensor:
             vectors = self.encoder(snapshot.prompts(texts)) if frozen is None else frozen
-            scores: Tensor = self.mlp(vectors * (_UNIT_SCALE if self.settings.pooling == "mean" else 1))[:, 0]
+            scores: Tensor = self.mlp(vectors * (_UNIT_SCALE if self.settings.pooling == "mean" else 1))[:, 0].float()
             return scores.new_zeros(len(sets)).index_add(0, owner, scores.index_select(0, use)) / torch.bincount(owner)
 
         return logits

@@ -11,10 +11,12 @@ from torch import Tensor
 
 from ideagraph_models.fitting import Random
 from ideagraph_models.paper.base import PaperModel
-from ideagraph_models.paper.networks import ConceptNetwork, mlp
+from ideagraph_models.paper.networks import ConceptNetwork, Scoring, mlp
 from ideagraph_models.paper.settings import PAPER_GRAPH, GraphSettings, Settings
-from ideagraph_models.sets import PAD, member_pairs
+from ideagraph_models.sets import member_pairs
 from ideagraph_models.slice import Ints
+
+_PAIRS = 16_384
 
 
 class Linking(ConceptNetwork):
@@ -22,12 +24,19 @@ class Linking(ConceptNetwork):
         super().__init__(width, settings)
         self.mlp = mlp(self.hidden, self.hidden, settings)
 
-    def score(self, states: Tensor, sets: Tensor) -> Tensor:
-        first, second = torch.triu_indices(sets.shape[1], sets.shape[1], 1, device=sets.device)
-        first, second = sets[:, first], sets[:, second]
-        real = (first != PAD) & (second != PAD)
-        logits = self.mlp(states.index_select(0, first[real]) * states.index_select(0, second[real]))[:, 0]
-        return torch.full(real.shape, torch.inf, device=sets.device).masked_scatter(real, logits).amin(1)
+    def scoring(self, sets: Ints, members: int, device: str) -> Scoring:
+        pairs, owners, uses = (torch.as_tensor(part, device=device) for part in member_pairs(sets))
+
+        def score(states: Tensor) -> Tensor:
+            products = (
+                states.index_select(0, ends[:, 0]) * states.index_select(0, ends[:, 1]) for ends in pairs.split(_PAIRS)
+            )
+            logits = torch.cat([self.mlp(product)[:, 0] for product in products])
+            if sets.shape[1] == 2:
+                return logits
+            return logits.new_empty(len(sets)).scatter_reduce(0, owners, logits[uses], "amin", include_self=False)
+
+        return score
 
 
 class Lp(PaperModel):

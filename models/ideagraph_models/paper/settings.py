@@ -14,6 +14,7 @@ class Settings:
     patience: int = 8
     rate: float = 0.005
     years: int = 6
+    papers: int = 5_000
     batch: int = 2_048
     negatives: int = 5
     by_year: bool = True
@@ -30,8 +31,8 @@ class Settings:
     plain: bool = False
 
     def __post_init__(self) -> None:
-        if not min(self.epochs, self.patience, self.rate, self.years, self.batch, self.negatives) > 0:
-            raise ModelError("epochs, patience, rate, years, batch and negatives must be over 0.")
+        if not min(self.epochs, self.patience, self.rate, self.years, self.papers, self.batch, self.negatives) > 0:
+            raise ModelError("epochs, patience, rate, years, papers, batch and negatives must be over 0.")
         if min(self.hidden, self.mlp_layers) < 1 or min(self.layers, self.depth) < 0 or not 0 <= self.dropout < 1:
             raise ModelError(
                 "hidden and mlp_layers must be 1 or more, layers and depth 0 or more, and dropout from 0 to under 1."
@@ -44,6 +45,14 @@ class Settings:
 class GraphSettings(Settings):
     threshold: int = 1
     look_ahead: bool = False
+    sample_over: int = 50_000
+    senders: int = 20_000
+    neighbours: int = 32
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.sample_over < 0 or min(self.senders, self.neighbours) < 1:
+            raise ModelError("sample_over must be 0 or more, and senders and neighbours 1 or more.")
 
 
 PAPER = {

@@ -19,53 +19,63 @@ COUNTS = len(_DECAYS) + 3
 
 
 class Snapshot:
-    """`nodes` gives the node of each of the slice's concepts, and its last entry that of the padding.
+    """Holds some `concepts`, and with a graph all that send them messages: every concept, unless it is `sampled`.
 
-    A concept without papers has only its text. Each part is worked out when a network first asks for it.
+    `nodes` gives the node of each of the slice's concepts, and its last entry that of the padding. A concept without
+    papers has only its text. The slice is not kept, since a training has a snapshot for each of several years.
     """
 
-    def __init__(self, slice_: Slice, concepts: Ints, settings: Settings, resources: Resources) -> None:
-        self._slice, self._concepts, self._settings, self._resources = slice_, concepts, settings, resources
+    def __init__(
+        self, slice_: Slice, concepts: Ints, settings: Settings, resources: Resources, *, sampled: bool = False
+    ) -> None:
+        self._settings, self._resources, self.device = settings, resources, resources.device
+        if isinstance(settings, GraphSettings):
+            senders = slice_.busiest(settings.senders) if sampled else np.flatnonzero(slice_.counts)
+            concepts, links = np.union1d(concepts, senders), graph_links(slice_, settings)
+            self.counts = self.tensor(_counts(slice_, links)[concepts])
+            between, loops = convolution(links.sign() if settings.plain else links.sqrt())
+            if sampled:
+                from ideagraph_models.neighbours import sample_neighbours
+
+                between = sample_neighbours(between, concepts, senders, settings.neighbours)
+            else:
+                between = between[concepts][:, concepts]
+            self.weights = sparse.csr_array(between + loops[concepts][:, concepts])
+            self.graph = ConceptGraph(self.weights, resources.device)
         self.names = slice_.names(concepts)
         self.nodes = np.full(slice_.concepts.num_rows + 1, PAD)
         self.nodes[concepts] = np.arange(len(concepts))
 
     def tensor(self, array: np.ndarray) -> Tensor:
-        return torch.from_numpy(array).to(self._resources.device)
+        return torch.from_numpy(array).to(self.device)
 
     def prompts(self, texts: list[str]) -> list[str]:
         return [f"{self._settings.prefix} {text}".lstrip() for text in texts]
 
-    def read(self, texts: list[str]) -> Tensor:
-        """The frozen encoder's vectors."""
+    def read(self, texts: list[str], *, lasting: bool = True) -> Tensor:
+        """The frozen encoder's vectors. Those that are not `lasting` are cached only as long as a job's checkpoints."""
         settings, resources = self._settings, self._resources
-        where = resources.device, resources.cache
+        cache = resources.cache if lasting else resources.checkpoints or resources.cache
         return self.tensor(
-            text_vectors(self.prompts(texts), settings.encoder, *where, settings.pooling, settings.depth)
+            text_vectors(self.prompts(texts), settings.encoder, self.device, cache, settings.pooling, settings.depth)
         )
 
     @cached_property
     def text(self) -> Tensor:
         return self.read(self.names)
 
-    @cached_property
-    def counts(self) -> Tensor:
-        """Each concept's recent papers and links, and whether it is a problem."""
-        counts = [self._slice.popularity(decay)[self._concepts] for decay in _DECAYS]
-        logs = np.log(np.column_stack([*counts, np.diff(self._links.indptr), self._links.sum(axis=1)]) + 0.05) / 2
-        return self.tensor(np.column_stack([logs, self._slice.is_problem[self._concepts]]).astype(np.float32))
 
-    @cached_property
-    def graph(self) -> ConceptGraph:
-        weights = self._links.sign() if self._settings.plain else self._links.sqrt()
-        return ConceptGraph(convolution(weights), self._resources.device)
+def graph_links(slice_: Slice, settings: GraphSettings) -> sparse.csr_array:
+    links = slice_.links
+    if settings.threshold > 1:
+        links = links.multiply(slice_.co_occurrence(1.0) >= settings.threshold)
+    if slice_.dropped is not None:
+        links = links - links.multiply(slice_.dropped.sign())
+    return sparse.csr_array(links)
 
-    @cached_property
-    def _links(self) -> sparse.csr_array:
-        assert isinstance(self._settings, GraphSettings)
-        links = self._slice.links
-        if self._settings.threshold > 1:
-            links = links.multiply(self._slice.co_occurrence(1.0) >= self._settings.threshold)
-        if self._slice.dropped is not None:
-            links = links - links.multiply(self._slice.dropped.sign())
-        return sparse.csr_array(links)[self._concepts][:, self._concepts]
+
+def _counts(slice_: Slice, links: sparse.csr_array) -> np.ndarray:
+    """Each concept's recent papers and links, and whether it is a problem."""
+    counts = [slice_.popularity(decay) for decay in _DECAYS]
+    logs = np.log(np.column_stack([*counts, np.diff(links.indptr), links.sum(axis=1)]) + 0.05) / 2
+    return np.column_stack([logs, slice_.is_problem]).astype(np.float32)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 import numpy as np
 import torch
@@ -12,13 +13,15 @@ from torch.nn.functional import softplus
 from ideagraph_models.errors import nothing_to_learn
 from ideagraph_models.fitting import Course, Random, Step, judging_loss
 from ideagraph_models.metrics import f1, ranks
-from ideagraph_models.negatives import corrupt, uniformly
+from ideagraph_models.negatives import corrupt, reserves, uniformly
 from ideagraph_models.paper.networks import SetNetwork
 from ideagraph_models.paper.settings import Settings
 from ideagraph_models.paper.snapshot import Snapshot
-from ideagraph_models.sets import paper_sets, stack
-from ideagraph_models.slice import Ints, Slice
-from ideagraph_models.trials import make_trial, new_sets, pool_of, required
+from ideagraph_models.products import numbered
+from ideagraph_models.sets import PAD, paper_sets, stack
+from ideagraph_models.slice import Floats, Ints, Slice
+from ideagraph_models.trials import Trial, make_trial, new_sets, pool_of, required
+from ideagraph_models.workers import own_rows
 
 # Trimmed sets teach how known concepts combine, and whole ones how to read a name that has no paper yet.
 _VIEWS = ("trimmed", "all")
@@ -26,7 +29,7 @@ _VALIDATION_COPIES = 30
 
 
 @dataclass(frozen=True)
-class _Lesson:
+class Lesson:
     """Sets, each kind with the concepts that may replace a member, and the snapshot on which they are scored."""
 
     snapshot: Snapshot
@@ -34,70 +37,112 @@ class _Lesson:
 
 
 @dataclass(frozen=True)
-class Teacher:
-    """`examples` makes of papers' sets those that the network learns from.
+class Exam:
+    """The validation year's trials, and the snapshot on which they are scored."""
 
-    If `frugal`, the false sets are drawn once and not in every epoch, and few sets validate.
+    snapshot: Snapshot
+    trials: list[Trial]
+    by_f1: bool
+
+    @property
+    def sets(self) -> Ints:
+        return stack([trial.sets for trial in self.trials])
+
+    def quality(self, scores: Floats) -> float:
+        """Of the scores of `sets`."""
+        parts = np.split(scores, np.cumsum([len(trial.true) + len(trial.false) for trial in self.trials])[:-1])
+        split = [trial.split(part) for trial, part in zip(self.trials, parts, strict=True)]
+        # The mean of log(1 / rank) rewards the top of the list as Hits@10 does, and is less noisy.
+        return sum(f1(*two, 0) if self.by_f1 else float(np.exp(-np.log(ranks(*two)).mean())) for two in split)
+
+
+@dataclass(frozen=True)
+class Teacher:
+    """Teaches the years before the slice's last, and examines on that.
+
+    `examples` makes of papers' sets those that the network learns from. If `frugal`, the false sets are drawn
+    once and not in every epoch, and few sets validate.
     """
 
-    network: SetNetwork
+    slice: Slice
     settings: Settings
     snapshot: Callable[[Slice, Ints], Snapshot]
     examples: Callable[[Ints, Random], Ints]
     frugal: bool
 
-    def course(self, slice_: Slice, seed: int) -> Course:
-        """Learns from the years before the slice's last, and is judged on that."""
-        settings, past = self.settings, slice_.cut(slice_.until - 1)
+    def course(self, network: SetNetwork, seed: int) -> Course:
+        settings = self.settings
         if not settings.by_year:
-            steps = partial(self._batches, self._one_lesson(past))
+            steps = partial(self._batches, network, self._one_lesson())
         elif self.frugal and not settings.fine_tune:
             random = np.random.default_rng(seed)
-            losses = [self._loss(lesson, random) for lesson in self._yearly_lessons(past)]
+            losses = [self._loss(network, lesson, random) for lesson in self.yearly_lessons(seed)]
             steps = partial(_always, [partial(_again, loss) for loss in losses])
         else:
-            steps = partial(_always, [partial(self._step, lesson) for lesson in self._yearly_lessons(past)])
-        quality = self._quality(slice_, seed)
+            steps = partial(_always, [partial(self._step, network, lesson) for lesson in self.yearly_lessons(seed)])
+        exam = self.exam(seed)
+        logits = network.prepare(exam.snapshot, exam.sets)
+        quality = torch.no_grad()(lambda: exam.quality(logits().cpu().numpy()))
         return Course(steps, settings.epochs, settings.rate, quality=quality, patience=settings.patience)
 
-    def _yearly_lessons(self, slice_: Slice) -> list[_Lesson]:
-        """Each year's new sets, on the snapshot of the years before."""
-        lessons: list[_Lesson] = []
-        for year in np.unique(slice_.years)[:0:-1].tolist():
-            past = slice_.cut(year - 1)
-            kinds = [(new_sets(slice_, past, year, view), pool_of(slice_, past, year, view)) for view in _VIEWS]
-            if len(kinds[0][0]):
-                lessons.insert(0, _Lesson(self.snapshot(past, kinds[-1][1]), kinds))
+    def yearly_lessons(self, seed: int) -> list[Lesson]:
+        """Each year's new sets, from at most `papers` of its papers, on the snapshot of the years before."""
+        lessons: list[Lesson] = []
+        whole, spare, random = self.slice, reserves(self.slice), np.random.default_rng(seed)
+        for year in np.unique(whole.years[whole.years < whole.until])[:0:-1].tolist():
+            past, chosen = whole.cut(year - 1), np.zeros(whole.papers.num_rows, bool)
+            chosen[random.permutation(np.flatnonzero(whole.years == year))[: self.settings.papers]] = True
+            some, pools = whole.select(chosen), {view: pool_of(whole, past, year, view) for view in _VIEWS}
+            kinds = [(new_sets(some, past, year, view), pool[spare[pool]]) for view, pool in pools.items()]
+            if all(len(part) for part in kinds[0]):
+                lessons.insert(0, Lesson(self.snapshot(past, _members(*chain(*kinds))), kinds))
             if len(lessons) == self.settings.years:
                 break
         if not lessons:
-            raise nothing_to_learn(slice_.until)
+            raise nothing_to_learn(whole.until - 1)
         return lessons
 
-    def _one_lesson(self, slice_: Slice) -> _Lesson:
-        sets = stack([paper_sets(slice_, year) for year in {slice_.until, *slice_.years.tolist()}])
-        if not len(sets):
-            raise nothing_to_learn(slice_.until)
-        pool = np.flatnonzero(slice_.counts)
-        return _Lesson(self.snapshot(slice_, pool), [(sets, pool)])
+    def exam(self, seed: int) -> Exam:
+        whole, year, by_f1 = self.slice, self.slice.until, self.settings.select == "f1"
+        copies, most = self.settings.negatives if by_f1 else _VALIDATION_COPIES, 150 if self.frugal else 1_000
+        trial = partial(make_trial, whole, year - 1, year, copies=copies, most=most, seed=seed, among=reserves(whole))
+        trials = [trial(view) for view in _VIEWS[by_f1:]]
+        required(trials[-1], year - 1, year)  # another field's year may have whole sets and no trimmed ones
+        trials = [one for one in trials if len(one.true)]
+        return Exam(self.snapshot(whole.cut(year - 1), _members(*(one.sets for one in trials))), trials, by_f1)
 
-    def _batches(self, lesson: _Lesson, random: Random) -> list[Step]:
+    def batch(self, lesson: Lesson, random: Random) -> tuple[Ints, int]:
+        """This worker's true sets and then each one's false copies, and how many are true."""
+        true, false, copies = [], [], self.settings.negatives
+        for sets, pool in lesson.kinds:
+            chosen = random.permutation(len(sets))[: -(-self.settings.batch // len(lesson.kinds))]
+            examples = self.examples(sets[chosen], random)
+            corrupted, whole = corrupt(examples, uniformly(pool), copies, random)
+            rows = own_rows(int(whole.sum()))
+            true.append(examples[whole][rows])
+            false.append(corrupted[(copies * rows[:, None] + np.arange(copies)).ravel()])
+        return stack(true + false), sum(map(len, true))
+
+    def _one_lesson(self) -> Lesson:
+        past = self.slice.cut(self.slice.until - 1)
+        sets = stack([paper_sets(past, year) for year in {past.until, *past.years.tolist()}])
+        if not len(sets):
+            raise nothing_to_learn(past.until)
+        pool = np.flatnonzero(past.counts)
+        return Lesson(self.snapshot(past, pool), [(sets, pool)])
+
+    def _batches(self, network: SetNetwork, lesson: Lesson, random: Random) -> list[Step]:
         [(sets, pool)] = lesson.kinds
         examples = random.permutation(self.examples(sets, random))
         parts = np.array_split(examples, -(-len(examples) // self.settings.batch))
-        return [partial(self._step, _Lesson(lesson.snapshot, [(part, pool)])) for part in parts]
+        return [partial(self._step, network, Lesson(lesson.snapshot, [(part, pool)])) for part in parts]
 
-    def _step(self, lesson: _Lesson, random: Random) -> Tensor:
-        return self._loss(lesson, random)()
+    def _step(self, network: SetNetwork, lesson: Lesson, random: Random) -> Tensor:
+        return self._loss(network, lesson, random)()
 
-    def _loss(self, lesson: _Lesson, random: Random) -> Callable[[], Tensor]:
-        true, false = [], []
-        for sets, pool in lesson.kinds:
-            examples = self.examples(random.permutation(sets)[: -(-self.settings.batch // len(lesson.kinds))], random)
-            copies, whole = corrupt(examples, uniformly(pool), self.settings.negatives, random)
-            true.append(examples[whole])
-            false.append(copies)
-        count, logits = sum(map(len, true)), self.network.prepare(lesson.snapshot, stack(true + false))
+    def _loss(self, network: SetNetwork, lesson: Lesson, random: Random) -> Callable[[], Tensor]:
+        sets, count = self.batch(lesson, random)
+        logits = network.prepare(lesson.snapshot, sets)
 
         def loss() -> Tensor:
             every = logits()
@@ -108,21 +153,9 @@ class Teacher:
 
         return loss
 
-    def _quality(self, slice_: Slice, seed: int) -> Callable[[], float]:
-        year, by_f1 = slice_.until, self.settings.select == "f1"
-        copies, most = self.settings.negatives if by_f1 else _VALIDATION_COPIES, 150 if self.frugal else 1_000
-        trials = [make_trial(slice_, year - 1, year, view, copies=copies, most=most, seed=seed) for view in _VIEWS]
-        required(trials[-1], year - 1, year)  # another field's year may have whole sets and no trimmed ones
-        snapshot = self.snapshot(slice_.cut(year - 1), np.flatnonzero(slice_.counts))
-        prepared = [(trial, self.network.prepare(snapshot, trial.sets)) for trial in trials[by_f1:] if len(trial.true)]
 
-        @torch.no_grad()
-        def quality() -> float:
-            scores = [trial.split(logits().cpu().numpy()) for trial, logits in prepared]
-            # The mean of log(1 / rank) rewards the top of the list as Hits@10 does, and is less noisy.
-            return sum(f1(*two, 0) if by_f1 else float(np.exp(-np.log(ranks(*two)).mean())) for two in scores)
-
-        return quality
+def _members(*parts: Ints) -> Ints:
+    return numbered(np.concatenate([part[part != PAD] for part in parts]))[0]
 
 
 def _always(steps: list[Step], _: Random) -> list[Step]:

@@ -20,9 +20,10 @@ from ideagraph_models.solutions.losses import margin_loss, softmax_loss
 from ideagraph_models.solutions.networks import FromText, Interaction, TransE, UnitTable
 from ideagraph_models.solutions.points import PointModel
 from ideagraph_models.solutions.settings import PAPER_GRAPH, PAPER_TEXT, GraphSettings, JointSettings, TextSettings
-from ideagraph_models.solutions.skipgram import directions, skip_gram
+from ideagraph_models.solutions.skipgram import SkipGram, skip_gram
 from ideagraph_models.solutions.triples import ANY, SOLVES, Triples
 from ideagraph_models.text import text_vectors
+from ideagraph_models.workers import own_rows
 
 
 class Kgega(PointModel):
@@ -47,7 +48,8 @@ class Kgega(PointModel):
             drawn = rows[random.choice(len(rows), settings.batch, p=chances)]
             alike = relation == drawn[0, 1]
             pools = np.flatnonzero(alike & is_problem), np.flatnonzero(alike & ~is_problem)
-            return loss(network, drawn[drawn[:, 1] == drawn[0, 1]], pools, random)
+            drawn = drawn[drawn[:, 1] == drawn[0, 1]]
+            return loss(network, drawn[own_rows(len(drawn))], pools, random)
 
         course = Course(lambda _: [step] * settings.steps, 1, settings.rate)
         fit_network(network.to(device), course, seed, self.resources, Checkpoint.of(self, triples.slice, seed))
@@ -58,14 +60,14 @@ class Kgega(PointModel):
             return np.where(is_problem[:, None], moved, network.target(vectors).cpu().numpy())
 
 
-class Tega(PointModel):
+class Tega(SkipGram):
     """Skip-gram directions. The paper gives them no r: here it is the mean of s - p over the triples."""
 
-    Settings = TextSettings
+    by_distance = True
     presets: ClassVar = {"paper": PAPER_TEXT}
 
     def place(self, triples: Triples, concepts: Ints, seed: int) -> Floats:
-        points = directions(skip_gram(triples.slice, concepts, self.settings.dimensions, seed, self.resources.cache))
+        points = super().place(triples, concepts, seed)
         rows, chances = _examples(triples, concepts, self.settings)
         for relation in np.unique(rows[:, 1]):
             own = rows[:, 1] == relation

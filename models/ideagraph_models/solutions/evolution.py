@@ -32,7 +32,7 @@ Locate = Callable[[Ints], Floats]
 class Breeder:
     def __init__(self, space: Space, size: int, locate: Locate, settings: Evolution, seed: int, device: str) -> None:
         self._space, self._settings, self._pools, self._device = space, settings, space.pools(size), device
-        self._random = torch.Generator(device).manual_seed(seed)
+        self._random = torch.Generator().manual_seed(seed)  # on the CPU, so that any device meets the same lots
         self._points = [torch.as_tensor(locate(pool), device=device) for pool in self._pools]
         self._sizes = torch.tensor([len(pool) for pool in self._pools], device=device)
         self.scored = 0
@@ -86,7 +86,7 @@ class Breeder:
 
     def _founders(self, top: int) -> Tensor:
         known, count = self._known(), self._count(top)
-        known = known[torch.randperm(len(known), generator=self._random, device=self._device)[:count]]
+        known = known[torch.randperm(len(known), generator=self._random)[:count]]
         return torch.cat([known, self._anyone(count - len(known))])
 
     def _cross(self, mothers: Tensor, fathers: Tensor) -> Tensor:
@@ -115,10 +115,10 @@ class Breeder:
         for _ in range(self._settings.generations):
             parts = population.view(count, len(self._pools), -1)
             fitness = 1 / ((parts[:, 1:] - parts[:, :1]).norm(dim=2).mean(1) + 1e-6)
-            parents = torch.multinomial(fitness, 2 * count, replacement=True, generator=self._random)
+            parents = torch.multinomial(fitness.cpu(), 2 * count, replacement=True, generator=self._random)
             population = self._cross(*population[parents.view(2, count)])
             hits = self._whole(population.numel(), round(self._settings.mutation * population.numel()))
-            noise = torch.randn(len(hits), generator=self._random, device=self._device)
+            noise = torch.randn(len(hits), generator=self._random).to(self._device)
             population.view(-1)[hits] += noise * spread[hits % len(spread)]
         parts = population.view(count, len(self._pools), -1)
         return torch.cat([_nearest(parts[:, at], points, 1) for at, points in enumerate(self._points)], 1)
@@ -131,10 +131,10 @@ class Breeder:
         return self._whole(2**40, count, len(self._pools)) % self._sizes
 
     def _chance(self, *shape: int) -> Tensor:
-        return torch.rand(shape, generator=self._random, device=self._device)
+        return torch.rand(shape, generator=self._random).to(self._device)
 
     def _whole(self, limit: int, *shape: int) -> Tensor:
-        return torch.randint(limit, shape, generator=self._random, device=self._device)
+        return torch.randint(limit, shape, generator=self._random).to(self._device)
 
 
 def _nearest(queries: Tensor, points: Tensor, count: int) -> Tensor:

@@ -41,7 +41,8 @@ class FromText(nn.Module):
         self.dropout, self.layer = nn.Dropout(dropout), nn.Linear(text.shape[1] + counts.shape[1], dimensions)
 
     def forward(self, entities: Tensor) -> Tensor:
-        return torch.sigmoid(self.layer(torch.cat([self.dropout(self.text[entities]), self.counts[entities]], 1)))
+        inputs = torch.cat([self.dropout(self.text[entities]), self.counts[entities]], 1)
+        return torch.sigmoid(self.layer(inputs).float())
 
 
 class Interaction(nn.Module):
@@ -66,7 +67,8 @@ class Interaction(nn.Module):
         """Sources by targets. A distance is squared here, which keeps the order and makes this one matrix product."""
         if not self.by_distance:
             return sources @ targets.T
-        return torch.addmm(-targets.square().sum(1), sources, targets.T, alpha=2) - sources.square().sum(1)[:, None]
+        with torch.autocast("cuda", enabled=False):  # a small difference of large terms, which bfloat16 would lose
+            return torch.addmm(-targets.square().sum(1), sources, targets.T, alpha=2) - sources.square().sum(1)[:, None]
 
 
 class TransE(Interaction):

@@ -18,7 +18,7 @@ from ideagraph_models.solutions.documents import documents
 from ideagraph_models.solutions.networks import Lfm, Rescal
 from ideagraph_models.solutions.points import PointModel
 from ideagraph_models.solutions.settings import GraphSettings, TextSettings
-from ideagraph_models.solutions.skipgram import directions, skip_gram
+from ideagraph_models.solutions.skipgram import SkipGram
 from ideagraph_models.solutions.triples import SOLVES, Triples
 
 _NMF_RANK = 8
@@ -38,15 +38,6 @@ class RescalModel(Kgega):
 
 class LfmModel(Kgega):
     Settings, Network, by_distance = BilinearSettings, Lfm, False
-
-
-class SkipGram(PointModel):
-    """The cosine of a problem's and a solution's vectors."""
-
-    Settings, by_distance = TextSettings, False
-
-    def place(self, triples: Triples, concepts: Ints, seed: int) -> Floats:
-        return directions(skip_gram(triples.slice, concepts, self.settings.dimensions, seed, self.resources.cache))
 
 
 class Nmf(PointModel):

@@ -1,5 +1,6 @@
 """Commands that train models, grade them and predict."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,6 +10,7 @@ import click
 from ideagraph.cli.explore import BRIEF
 from ideagraph.cli.options import choice, device, listed, output_format, settings, with_workspace
 from ideagraph.cli.output import print_groups, print_rows
+from ideagraph.errors import UsageError
 
 if TYPE_CHECKING:
     from ideagraph.workspace import Workspace
@@ -58,13 +60,14 @@ def train(workspace: "Workspace", model: str | None, style: str, **options: Any)
 
     MODEL is forecast (the default), lp, cp-pro, cp-avg, cp-gnn or cp-enb; or, for solutions
     alone, kgega, tega or jega. The first six print how often the last year's new sets rank in
-    the top 10, 20 and 30 among 100 false ones.
+    the top 10, 20 and 30 among 100 false ones. Under torchrun its workers train one model.
 
     Example: platform train --until 2018
     """
     from ideagraph import forecasting
 
-    print_rows(forecasting.train(workspace, model, **options), style)
+    if not (figures := forecasting.train(workspace, model, **options)).empty:
+        print_rows(figures, style)
 
 
 @click.command()
@@ -88,6 +91,7 @@ def predict(workspace: "Workspace", model: str | None, style: str, **options: An
     """
     from ideagraph import exploring, forecasting
 
+    _alone()
     run = forecasting.predict(workspace, model, **options)
     print_rows(
         exploring.ideas(workspace, run=run, top=20 if style == "table" else options["top"], varied=False), style, BRIEF
@@ -126,7 +130,13 @@ def backtest(workspace: "Workspace", models: Sequence[str], until: int, style: s
     from ideagraph import backtesting
     from ideagraph_models.backtest import ABOUT
 
+    _alone()
     print_groups(backtesting.backtest(workspace, models, until, **options), style, ABOUT)
+
+
+def _alone() -> None:
+    if "TORCHELASTIC_RUN_ID" in os.environ and os.environ["WORLD_SIZE"] != "1":
+        raise UsageError("Only train has work for several workers. Run this without torchrun.")
 
 
 COMMANDS = [train, predict, backtest]
