@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 _GREEK = "alpha|beta|gamma|delta|epsilon|theta|kappa|lambda|mu|pi|rho|sigma|tau|phi|chi|psi|omega"
 _LOST_FI = (
-    r"(?i)(?:(?<=classi)|(?<=identi)|(?<=speci)|(?<=veri)|(?<=simpli)|(?<=modi)|(?<=signi)|(?<=\barti)|(?<=\bef))"
-    r"[ ?.](?=(?:cations?|ers?|cant(?:ly)?|cial|cien(?:t|tly|cy))\b)"
+    r"(?i)[ ?.](?=(?:cations?|ers?|cant(?:ly)?|cial|cien(?:t|tly|cy))\b)(?:(?<=classi.)|(?<=identi.)|(?<=speci.)"
+    r"|(?<=veri.)|(?<=simpli.)|(?<=modi.)|(?<=signi.)|(?<=\barti.)|(?<=\bef.))"
 )
 # Words that follow a real hyphen, where a line break left a space after it.
 _AFTER_HYPHEN = "based|level|aware|free|driven|specific|like|scale|art|of|the|lingual|domain|dependent|supervised"
@@ -19,20 +19,21 @@ def _greek(match: re.Match[str]) -> str:
     return unicodedata.lookup(f"greek small letter {match[1].replace('lambda', 'lamda')}")
 
 
+# A pattern looks behind only after its first character, because `re` then skips ahead to that character.
 _REPAIRS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], str] | str]] = [
     (re.compile(r"&#?\w{2,8};"), lambda match: html.unescape(match[0])),
     (re.compile(r"</?(?:i|b|u|em|strong|su[bp]|inf|sc|tt|italic|bold)>"), ""),
     (re.compile(r"https?://\S+|[\u00ad\u200b-\u200d\ufeff®™]"), ""),
     (re.compile(r"[\u2010-\u2013\u2212]"), "-"),
-    (re.compile(r"[\u2018\u2019]|(?<=\w)\?(?=s\b)"), "'"),
+    (re.compile(r"[\u2018\u2019]|\?(?<=\w.)(?=s\b)"), "'"),
     (re.compile(r"[^\x00-\x7f]"), lambda match: unicodedata.normalize("NFKC", match[0])),
     (re.compile(r"\\(?:cite[a-z]*|ref|url|footnote|label)\{[^{}]{0,300}\}"), ""),
     (re.compile(rf"\\({_GREEK})(?![a-z])"), _greek),
     (re.compile(r"\\ell(?![a-z])"), "l"),
-    (re.compile(r"\\(?:em|it|bf|tt|rm|sc) |\\[a-zA-Z]+|\\[\"'`^~]?|[{}]|\$(?!\d+[ .,])|(?<=\w)[_^](?=[\d{\\])"), ""),
+    (re.compile(r"\\(?:em|it|bf|tt|rm|sc) |\\[a-zA-Z]+|\\[\"'`^~]?|[{}]|\$(?!\d+[ .,])|[_^](?<=\w.)(?=[\d{\\])"), ""),
     (re.compile(_LOST_FI), "fi"),
-    (re.compile(rf"(?<=[A-Za-z]-) (?=(?:{_AFTER_HYPHEN})\b)"), ""),
-    (re.compile(r"(?<=[a-z]{2})- (?!(?:and|or|to|vs|versus|as|but|nor)\b)(?=[a-z]{2})"), ""),
+    (re.compile(rf" (?<=[A-Za-z]- )(?=(?:{_AFTER_HYPHEN})\b)"), ""),
+    (re.compile(r"- (?<=[a-z]{2}- )(?!(?:and|or|to|vs|versus|as|but|nor)\b)(?=[a-z]{2})"), ""),
 ]
 
 

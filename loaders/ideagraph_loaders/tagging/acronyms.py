@@ -1,10 +1,12 @@
 """Finds the acronyms that a text defines, after Schwartz and Hearst 2003."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 _BRACKETED = re.compile(r"[(\[]\s*([^\W_][\w\-/+&.]{1,11})\s*(?:[)\]]|[,;])")
-_REVERSED = re.compile(r"(?<![\w-])([^\W_][\w\-/+&]{1,11})\s*\(\s*([^()]{6,120}?)\s*\)")
+_REVERSED = re.compile(r"(?<![\w-])([^\W_][\w\-/+&]{1,11}+)\s*+\(\s*([^()]{6,120}?)\s*\)")
 _TO = re.compile(r"(?<=[a-zA-Z]{3})2(?=[a-zA-Z]{3})")
 _MINOR = frozenset("of and for the in on to with from a an by via".split())
 
@@ -35,7 +37,8 @@ def initials(phrase: str) -> set[str]:
     return {"".join(word[0] for word in words), "".join(word[0] for word in words if word not in _MINOR)}
 
 
-def definitions(text: str) -> dict[str, Definition]:
+@lru_cache(maxsize=1024)  # each text of a chunk is asked about twice: for its labels, then for its mentions
+def definitions(text: str) -> Mapping[str, Definition]:
     """By singular acronym. Both "long form (LF)" and "LF (long form)" define one."""
     found: dict[str, Definition] = {}
     for match in _BRACKETED.finditer(text):
@@ -45,7 +48,7 @@ def definitions(text: str) -> dict[str, Definition]:
             if long := _long_form(singular(match[1]), clause):
                 end = max(match.start() - 200, 0) + len(before)
                 found.setdefault(singular(match[1]), Definition(match[1], long, match.span(1), (end - len(long), end)))
-    for match in _REVERSED.finditer(text):
+    for match in _REVERSED.finditer(text, 0, text.rfind(")") + 1):
         if is_acronym(match[1]) and _long_form(singular(match[1]), match[2]) == match[2]:
             found.setdefault(singular(match[1]), Definition(match[1], match[2], match.span(1), match.span(2)))
     return found

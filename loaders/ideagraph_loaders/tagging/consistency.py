@@ -1,6 +1,6 @@
 """Makes the tags of one text agree with each other. A network reads a window at a time, and cannot."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ideagraph_loaders.tagging.acronyms import definitions
@@ -19,10 +19,10 @@ class ConsistentTagger:
 
 
 def _consistent(text: str, labels: list[Label]) -> list[Label]:
-    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    votes: dict[str, list[str]] = defaultdict(list)
     for start, end, kind in labels:
-        votes[text[start:end]][kind] += 1
-    types: dict[str, str | None] = {form: counts.most_common(1)[0][0] for form, counts in votes.items()}
+        votes[text[start:end]].append(kind)
+    types: dict[str, str | None] = {form: max(dict.fromkeys(cast), key=cast.count) for form, cast in votes.items()}
     for short, definition in definitions(text).items():
         last = definition.long_at[1]
         kinds = (kind for start, end, kind in labels if start < last <= end)

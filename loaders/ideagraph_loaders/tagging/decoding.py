@@ -13,13 +13,15 @@ THRESHOLD = 0.35
 
 def decode(window: Window, probabilities: Floats, types: list[str], threshold: float = THRESHOLD) -> list[Label]:
     """Take the likeliest spans first. Column 0 of `probabilities` is "no mention"."""
-    best = probabilities[:, 1:].max(axis=1)
+    columns = np.ascontiguousarray(probabilities.T[1:])  # NumPy is slow to reduce short rows
+    best = columns.max(axis=0)
     likely = np.flatnonzero(best > threshold)
-    taken = np.zeros(len(window.words), dtype=bool)
+    order = likely[np.argsort(-best[likely])]
+    spans = window.first[order], window.last[order] + 1, columns[:, order].argmax(axis=0)
+    taken = bytearray(len(window.words))
     labels = []
-    for span in likely[np.argsort(-best[likely])]:
-        first, last = window.first[span], window.last[span]
-        if not taken[first : last + 1].any():
-            taken[first : last + 1] = True
-            labels.append((window.starts[first], window.ends[last], types[probabilities[span, 1:].argmax()]))
+    for first, stop, kind in zip(*(values.tolist() for values in spans), strict=True):
+        if 1 not in taken[first:stop]:
+            taken[first:stop] = b"\1" * (stop - first)
+            labels.append((window.starts[first], window.ends[stop - 1], types[kind]))
     return sorted(labels)

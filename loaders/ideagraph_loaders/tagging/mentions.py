@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
@@ -14,6 +14,7 @@ from ideagraph_loaders.tagging.windows import WORD, sentences
 MAX_FORM = 150
 
 _ASIDE = re.compile(r"\s[(\[][^()\[\]]*(?:[)\]](?=[\s-]|$)|$)")
+_LEADING_ASIDE = re.compile(r"^ \([^()]*\)")
 _FIRST_CONJUNCT = re.compile(r"(?<![\w-])[\w-]+(?:ic|al|ive|ised|ized|ary|-) (?:and|or) $")
 _EXAMPLES = re.compile(r"\s*[,(]?\s*(?:such as|like|including|e\.g\.,?|namely,?)\s+(?:the |an? )?")
 _NEXT_EXAMPLE = re.compile(r"\s*(?:,|,? ?(?:and|or))\s+(?:the |an? )?")
@@ -59,7 +60,7 @@ def _form(span: str) -> str:
     return (form if form.count("(") == form.count(")") else form.strip("()")).strip("'\" ")
 
 
-def _complete_definitions(labels: list[Label], defined: dict[str, Definition]) -> list[Label]:
+def _complete_definitions(labels: list[Label], defined: Mapping[str, Definition]) -> list[Label]:
     """Where the end of a long form is tagged, make one span of all of it, and give its acronym another."""
     spans = {(start, end): kind for start, end, kind in labels}
     for definition in defined.values():
@@ -76,7 +77,8 @@ def _with_conjuncts(text: str, labels: list[Label]) -> list[Label]:
     spans: list[Label] = []
     for start, end, kind in labels:
         free = max(spans[-1][1] if spans else 0, start - 40)
-        match = " " in text[start:end] and _FIRST_CONJUNCT.search(text, free, start)
+        joined = text.endswith((" and ", " or "), 0, start) and " " in text[start:end]
+        match = joined and _FIRST_CONJUNCT.search(text, free, start)
         spans.append((match.start() if match else start, end, kind))
     return spans
 
@@ -107,17 +109,19 @@ def _expand(form: str, meanings: dict[str, str]) -> str | None:
             return meaning
         return re.sub(r"[^\W_]+", spell_out, match[0]) if "-" in match[0] else match[0]
 
+    if form.islower() and "2" not in form:
+        return None
     expanded = re.sub(r"[^\W_]+(?:-[^\W_]+)*", spell_out, form)
     return expanded if expanded != form else None
 
 
-def _classes(text: str, spans: list[Label], defined: dict[str, Definition]) -> dict[int, int]:
+def _classes(text: str, spans: list[Label], defined: Mapping[str, Definition]) -> dict[int, int]:
     """Which span each is given as an example of: "X such as A and B", "A and other X" (Hearst 1992)."""
     shorts = {definition.short_at for definition in defined.values()}
     named = [at for at, (start, end, _) in enumerate(spans) if (start, end) not in shorts]
     classes: dict[int, int] = {}
     for left, right in pairwise(named):
-        between = re.sub(r"^ \([^()]*\)", "", text[spans[left][1] : spans[right][0]])
+        between = _LEADING_ASIDE.sub("", text[spans[left][1] : spans[right][0]])
         if _EXAMPLES.fullmatch(between):
             classes[right] = left
         elif _CLASS_AFTER.fullmatch(between):

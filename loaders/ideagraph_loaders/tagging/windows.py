@@ -14,6 +14,7 @@ import numpy.typing as npt
 from tokenizers import Tokenizer
 
 Ints = npt.NDArray[np.int64]
+Flags = npt.NDArray[np.bool_]
 
 WINDOW_WORDS = 110
 MAX_SPAN_WORDS = 14
@@ -21,7 +22,12 @@ MAX_PIECES = 510
 SHAPES = 4
 
 WORD = re.compile(r"[^\W_]+|\S")
-_SENTENCE_END = re.compile(r"\n|(?<!\b[A-Za-z]\.[a-z]\.)(?<!\bal\.)(?<!\bvs\.)(?<!\bcf\.)(?<=[.!?])\s+(?=[A-Z0-9(\"“])")
+_SENTENCE_END = re.compile(
+    r"[\n.!?](?:(?<=\n)|(?!\n)(?<!\b[A-Za-z]\.[a-z]\.)(?<!\bal\.)(?<!\bvs\.)(?<!\bcf\.)\s+(?=[A-Z0-9(\"“]))"
+)
+# Every span that a window could hold, by its first word and then by its last.
+_FIRST, _WIDTH = np.divmod(np.arange(WINDOW_WORDS * MAX_SPAN_WORDS), MAX_SPAN_WORDS)
+_LAST = _FIRST + _WIDTH
 
 
 @dataclass(frozen=True)
@@ -29,7 +35,7 @@ class Window:
     """Whole sentences that the encoder reads together, and their candidate spans."""
 
     words: list[str]
-    shapes: list[int]
+    shapes: Ints
     starts: list[int]
     ends: list[int]
     first: Ints
@@ -58,33 +64,33 @@ def windows(text: str) -> Iterator[Window]:
 
 
 def _window(runs: list[list[re.Match[str]]]) -> Window:
-    matches = [match for run in runs for match in run]
-    words = [match.group() for match in matches]
-    sentence = np.repeat(np.arange(len(runs)), [len(run) for run in runs])
-    opens = np.array([word[0].isalnum() or word in "([" for word in words])
-    closes = np.array([word[0].isalnum() or word in ")]+*'" for word in words])
-    first, width = np.divmod(np.arange(len(words) * MAX_SPAN_WORDS), MAX_SPAN_WORDS)
-    inside = first + width < len(words)
-    first, last = first[inside], (first + width)[inside]
+    matches = list(itertools.chain.from_iterable(runs))
+    words = list(map(re.Match.group, matches))
+    sentence = np.arange(len(runs)).repeat([len(run) for run in runs])
+    opens, closes, *case = np.frombuffer(b"".join(map(_traits, words)), bool).reshape(len(words), -1).T
+    inside = len(words) > _LAST
+    first, last = _FIRST[inside], _LAST[inside]
     keep = opens[first] & closes[last] & (sentence[first] == sentence[last])
-    shapes = [shape for run in runs for shape in _shapes([match.group() for match in run])]
-    starts, ends = [match.start() for match in matches], [match.end() for match in matches]
-    return Window(words, shapes, starts, ends, first[keep], last[keep])
+    starts, ends = list(map(re.Match.start, matches)), list(map(re.Match.end, matches))
+    return Window(words, _shapes(sentence, *case), starts, ends, first[keep], last[keep])
 
 
-def _shapes(words: list[str]) -> list[int]:
+@lru_cache(maxsize=200_000)
+def _traits(word: str) -> bytes:
+    """Whether a word can open a span and close one, then the arguments of `_shapes`."""
+    edges = word[0].isalnum() or word in "([", word[0].isalnum() or word in ")]+*'"
+    long = len(word) > 3 and word.isalpha()
+    return bytes((*edges, long, word[0].isupper(), word[1:] != word[1:].lower(), word.isupper()))
+
+
+def _shapes(sentence: Ints, long: Flags, capital: Flags, inner_capital: Flags, upper: Flags) -> Ints:
     """Give back the letter case that an uncased encoder loses, unless it is only a title's style."""
-    long = [word for word in words if len(word) > 3 and word.isalpha()]
-    if len(long) > 2 and all(word.isupper() for word in long):
-        return [0] * len(words)
-    title_case = sum(word[0].isupper() for word in long) > 0.7 * len(long)
-
-    def shape(at: int, word: str) -> int:
-        if word[1:] != word[1:].lower():
-            return 1 if word.isupper() else 2
-        return 3 if word[0].isupper() and at > 0 and not title_case else 0
-
-    return [shape(at, word) for at, word in enumerate(words)]
+    longs, capitals, uppers = (np.bincount(sentence, flags) for flags in (long, long & capital, long & upper))
+    named = capital & (capitals <= 0.7 * longs)[sentence]
+    named[0] = False
+    named[1:] &= sentence[1:] == sentence[:-1]
+    shapes: Ints = np.where(inner_capital, 2 - upper, 3 * named) * ((longs <= 2) | (uppers < longs))[sentence]
+    return shapes
 
 
 class Encoder:
@@ -100,14 +106,17 @@ class Encoder:
         )
 
     def __call__(self, window: Window) -> dict[str, Ints]:
-        pieces = [self._pieces(word) for word in window.words]
+        pieces = list(map(self._pieces, window.words))
         if sum(map(len, pieces)) > MAX_PIECES:
             pieces = [word[: MAX_PIECES // len(pieces)] for word in pieces]
-        sizes = np.array([len(word) for word in pieces])
-        ends = np.cumsum(sizes)
+        sizes = np.fromiter(map(len, pieces), np.int64)
+        ends = sizes.cumsum()
+        ids = np.fromiter(itertools.chain([self._open], *pieces, [self._close]), np.int64)
+        shapes = np.zeros_like(ids)
+        shapes[1:-1] = window.shapes.repeat(sizes)
         return {
-            "ids": np.array([[self._open, *(piece for word in pieces for piece in word), self._close]]),
-            "shapes": np.pad(np.repeat(window.shapes, sizes), 1)[None],
+            "ids": ids[None],
+            "shapes": shapes[None],
             "first": (ends - sizes + 1)[window.first],
             "last": ends[window.last],
             "width": window.last - window.first,
