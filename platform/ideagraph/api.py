@@ -100,11 +100,12 @@ class Ideagraph:
         terms: File | None = None,
         grouping: str | None = None,
         device: str = "auto",
+        ray: str | None = None,
     ) -> dict[str, int]:
         """`years` is written as on the command line: "2000-2016"."""
         check_choices(domain=(domain, list(DOMAINS)), grouping=(grouping, GROUPINGS))
         wanted = make_filter(preset, tuple(listed(venues)), years)
-        choices = loading.Choices(domain, tagger, terms, grouping, device)
+        choices = loading.Choices(domain, tagger, terms, grouping, device, ray)
         return loading.load(self.workspace, [Path(file).expanduser() for file in files], wanted, choices, columns)
 
     def unload(self, *sources: File) -> dict[str, int]:

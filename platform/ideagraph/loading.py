@@ -40,6 +40,7 @@ class Choices:
     terms: Path | str | None = None
     grouping: str | None = None
     device: str = "auto"
+    ray: str | None = None
 
 
 def load(
@@ -108,7 +109,7 @@ def _tagged(corpus: Corpus, choices: Choices, workspace: Workspace) -> Corpus:
     rows = untagged(corpus.records, retag=not settings.tags_like(corpus.settings))
     if not len(rows):
         return replace(corpus, settings=settings)
-    records = with_mentions(corpus.records, rows, settings, workspace.cache, choices.device)
+    records = with_mentions(corpus.records, rows, settings, workspace.cache, choices.device, choices.ray)
     return replace(corpus, settings=settings, records=records)
 
 

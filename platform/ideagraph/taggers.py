@@ -6,14 +6,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ideagraph.devices import choose_device
+from ideagraph.errors import UsageError
 from ideagraph_loaders.filters import Filter
 from ideagraph_loaders.reading import read_file
 from ideagraph_loaders.records import paper_text
 from ideagraph_loaders.settings import Settings
-from ideagraph_loaders.tagging.labelled import f1_scores, read_labelled, unlike
+from ideagraph_loaders.tagging.labelled import Labelled, f1_scores, read_labelled, unlike
 from ideagraph_loaders.tagging.records import open_tagger
 
 UNLABELLED = 4_000
+FAST_STEPS = 15_000
 
 
 def train_tagger(
@@ -23,14 +25,20 @@ def train_tagger(
     validation: Path | None = None,
     held_out: Sequence[Path] = (),
     unlabelled: Sequence[Path] = (),
+    fast: bool = False,
     device: str = "auto",
 ) -> None:
     """Train on labelled files, of which the last tenth validates unless a file is given for that.
 
     With `unlabelled` corpora a larger teacher learns first, and labels a sample of them for the
-    tagger. Abstracts that are also in the validation or `held_out` files stay out of that sample.
+    tagger. With `fast` it teaches a small network instead, over all of them. Abstracts that are also
+    in the validation or `held_out` files stay out.
     """
-    from ideagraph_loaders.tagging.training import ALONE, STUDENT, TEACHER, teach, train_network
+    if fast and not unlabelled:
+        raise UsageError("A fast tagger learns from a corpus. Name one with --unlabelled.")
+    from ideagraph_loaders.tagging.network import SpanNetwork
+    from ideagraph_loaders.tagging.training import ALONE, STUDENT, TEACHER, teach, train_network, train_small
+    from ideagraph_loaders.tagging.weights import save_network
 
     device = choose_device(device)
     lessons, tests = ([one for file in files for one in read_labelled(file)] for files in (labelled, held_out))
@@ -38,16 +46,25 @@ def train_tagger(
     lessons, checks = (lessons, read_labelled(validation)) if validation else (lessons[:cut], lessons[cut:])
     target.parent.mkdir(parents=True, exist_ok=True)
     if not unlabelled:
-        train_network(ALONE, lessons, checks, target, device)
-        return
-    tables = (read_file(file, Filter(needs_abstract=True)).records for file in unlabelled)
+        network: SpanNetwork = train_network(ALONE, lessons, checks, device)
+    elif fast:
+        network = train_small(lessons, checks, _abstracts(unlabelled, checks + tests), FAST_STEPS, device)
+    else:
+        sample = _abstracts(unlabelled, checks + tests, 2 * UNLABELLED)[:UNLABELLED]
+        with TemporaryDirectory() as folder:
+            teacher = Path(folder, "teacher.safetensors")
+            save_network(train_network(TEACHER, lessons, checks, device), teacher)
+            network = train_network(STUDENT, lessons, checks, device, teach(teacher, sample, device))
+    save_network(network, target)
+
+
+def _abstracts(corpora: Sequence[Path], held_out: Sequence[Labelled], most: int | None = None) -> list[str]:
+    tables = (read_file(file, Filter(needs_abstract=True)).records for file in corpora)
     texts = [paper_text(**paper) for table in tables for paper in table.select(["title", "abstract"]).to_pylist()]
     random.Random(0).shuffle(texts)
-    sample = unlike(texts[: 2 * UNLABELLED], checks + tests)[:UNLABELLED]
-    with TemporaryDirectory() as folder:
-        teacher = Path(folder, "teacher.safetensors")
-        train_network(TEACHER, lessons, checks, teacher, device)
-        train_network(STUDENT, lessons, checks, target, device, teach(teacher, sample, device))
+    if not (kept := unlike(texts[:most], held_out)):
+        raise UsageError(f"{', '.join(map(str, corpora))}: no abstract here is outside the labelled files.")
+    return kept
 
 
 def score_tagger(file: Path, domain: str = "cs", tagger: str | None = None, device: str = "auto") -> dict[str, float]:

@@ -1,19 +1,22 @@
 import json
+import subprocess
+import sys
 
 import pytest
 import torch
 from transformers import AutoTokenizer, BertConfig, BertForTokenClassification
 
+from ideagraph import taggers
 from ideagraph.taggers import score_tagger, train_tagger
 from ideagraph_loaders.errors import InputError
 from ideagraph_loaders.settings import TRAINED, Settings
-from ideagraph_loaders.tagging import training
-from ideagraph_loaders.tagging.cache import CachedTagger
+from ideagraph_loaders.tagging import distilling, training
+from ideagraph_loaders.tagging.cache import Cache, CachedTagger
 from ideagraph_loaders.tagging.fitting import Schedule, evaluate
 from ideagraph_loaders.tagging.labelled import Labelled
-from ideagraph_loaders.tagging.network import load_network
 from ideagraph_loaders.tagging.records import open_tagger
 from ideagraph_loaders.tagging.terms import read_terms
+from ideagraph_loaders.tagging.weights import load_network
 from ideagraph_models.text import ENCODER
 from tests.corpora import make_papers, write_papers
 
@@ -53,6 +56,18 @@ def test_torch_agrees_with_onnx_runtime(tagger, device):
     assert evaluate(load_network(TRAINED / "cs.safetensors").to(device), documents)["all"] > 93
 
 
+@pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
+def test_a_prepared_tagger_starts_without_torch_or_the_hub(tagger):
+    tagger.find([SENTENCE])
+    script = f"""
+import sys
+from ideagraph.tagging import Settings, choose_device, open_tagger
+print(len(open_tagger(Settings("cs"), choose_device("auto")).find([{SENTENCE!r}])[0]))
+print(*{{"torch", "transformers", "huggingface_hub"}} & sys.modules.keys())
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["2"]
+
+
 def test_the_cache_spares_the_tagger(tagger, tmp_path):
     class Counting:
         name, read = "counting", 0
@@ -62,7 +77,8 @@ def test_the_cache_spares_the_tagger(tagger, tmp_path):
             return tagger.find(texts)
 
     inner = Counting()
-    first, second = (CachedTagger(inner, tmp_path / "tags.sqlite").find([SENTENCE, "SVMs", SENTENCE]) for _ in range(2))
+    cache = Cache(tmp_path / "tags.sqlite")
+    first, second = (CachedTagger(inner, cache).find([SENTENCE, "SVMs", SENTENCE]) for _ in range(2))
     assert (first, inner.read) == (second, 2)
 
 
@@ -72,10 +88,16 @@ def test_the_shipped_tagger_keeps_its_quality(test_data):
     assert scores["Method"] > 71
 
 
-def test_a_student_learns_from_its_teacher(tmp_path, monkeypatch):
+@pytest.mark.parametrize("fast", [False, True])
+def test_a_student_learns_from_its_teacher(tmp_path, monkeypatch, fast):
     small = training.Recipe(ENCODER, 1, Schedule(12, 1e-3, pieces=60))
-    monkeypatch.setattr(training, "TEACHER", small)
-    monkeypatch.setattr(training, "STUDENT", small)
+    for recipe in "TEACHER", "STUDENT", "FAST_TEACHER":
+        monkeypatch.setattr(training, recipe, small)
+    for name, value in {"LAYERS": 1, "TEXTS": 30, "PIECES": 150, "RATE": 0.01}.items():
+        monkeypatch.setattr(distilling, name, value)
+    monkeypatch.setattr("ideagraph_loaders.tagging.variations.LABELLED", 0.9)
+    monkeypatch.setattr("ideagraph_loaders.tagging.variations.NAMES", 0.2)
+    monkeypatch.setattr(taggers, "FAST_STEPS", 30)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     papers = make_papers([2000], tagged=True)
     lines = []
@@ -84,7 +106,7 @@ def test_a_student_learns_from_its_teacher(tmp_path, monkeypatch):
         lines.append({"sentences": [["We", "apply", *method, "."]], "ner": [[[2, 1 + len(method), "Method"]]]})
     (tmp_path / "train.json").write_text("\n".join(map(json.dumps, lines)))
     corpus = write_papers(tmp_path / "corpus.jsonl", make_papers([2000], 4))
-    train_tagger(tmp_path / "mine.safetensors", [tmp_path / "train.json"], unlabelled=[corpus], device="cpu")
+    train_tagger(tmp_path / "mine.safetensors", [tmp_path / "train.json"], unlabelled=[corpus], fast=fast, device="cpu")
     assert score_tagger(tmp_path / "train.json", tagger=str(tmp_path / "mine.safetensors"), device="cpu")["all"] > 80
 
 

@@ -1,11 +1,12 @@
 """Runs the span network on padded batches with torch: for training, and for tagging on a GPU."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ideagraph_loaders.tagging.decoding import Floats
 from ideagraph_loaders.tagging.network import SpanNetwork
@@ -25,19 +26,28 @@ def by_length(inputs: Sequence[Inputs], pieces: int, noise: Sequence[float] | fl
     return batches
 
 
-def collate(inputs: Sequence[Inputs], device: torch.device) -> dict[str, Tensor]:
+def collate(inputs: Sequence[Inputs], device: torch.device | str) -> dict[str, Tensor]:
     """The keyword arguments of `SpanNetwork.forward` for several windows."""
+    lengths = np.array([window["ids"].size for window in inputs])
+    mask = np.arange(lengths.max()) < lengths[:, None]
+    batch = {"mask": mask.astype(np.int64)}
+    for name in "ids", "shapes":
+        batch[name] = np.zeros(mask.shape, np.int64)
+        batch[name][mask] = np.concatenate([window[name][0] for window in inputs])
+    for name, stride in ("first", mask.shape[1]), ("last", mask.shape[1]), ("width", 0):
+        batch[name] = np.concatenate([window[name] + row * stride for row, window in enumerate(inputs)])
+    return {name: torch.from_numpy(values).to(device) for name, values in batch.items()}
 
-    def padded(rows: list[Ints]) -> Tensor:
-        return pad_sequence([torch.from_numpy(row[0]) for row in rows], batch_first=True)
 
-    batch = {name: padded([window[name] for window in inputs]) for name in ("ids", "shapes")}
-    batch["mask"] = padded([np.ones_like(window["ids"]) for window in inputs])
-    for name, stride in ("first", batch["ids"].shape[1]), ("last", batch["ids"].shape[1]), ("width", 0):
-        batch[name] = torch.from_numpy(np.concatenate([w[name] + row * stride for row, w in enumerate(inputs)]))
-    return {name: tensor.to(device) for name, tensor in batch.items()}
+@contextmanager
+def any_shape() -> Iterator[None]:
+    """Keeps torch from cuDNN, which makes a plan for each new shape. Here nearly every batch has one."""
+    kernels = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+    with torch.backends.cudnn.flags(enabled=False), sdpa_kernel(kernels):
+        yield
 
 
+@any_shape()
 @torch.inference_mode()
 def score_batches(network: SpanNetwork, inputs: Sequence[Inputs]) -> list[Floats]:
     """The probabilities of each window's spans, on the network's device."""

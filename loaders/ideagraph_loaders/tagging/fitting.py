@@ -8,10 +8,11 @@ import numpy as np
 import torch
 from transformers import get_linear_schedule_with_warmup
 
-from ideagraph_loaders.tagging.batches import by_length, collate, score_batches
+from ideagraph_loaders.tagging.batches import any_shape, by_length, collate, score_batches
 from ideagraph_loaders.tagging.decoding import Floats, decode
 from ideagraph_loaders.tagging.labelled import Labelled, f1_scores
 from ideagraph_loaders.tagging.network import SpanNetwork
+from ideagraph_loaders.tagging.tuned import TunedNetwork
 from ideagraph_loaders.tagging.windows import Encoder, Window, windows
 
 log = logging.getLogger(__name__)
@@ -42,7 +43,7 @@ def labelled_examples(documents: Sequence[Labelled], types: list[str]) -> list[E
 
 
 def evaluate(network: SpanNetwork, documents: Sequence[Labelled]) -> dict[str, float]:
-    """F1 of the network alone, in full precision."""
+    """F1 of the network alone, as torch runs it."""
     encode = Encoder(network.card.tokenizer())
     cut = [list(windows(document.text)) for document in documents]
     scores = iter(score_batches(network.eval(), [encode(window) for text in cut for window in text]))
@@ -50,8 +51,15 @@ def evaluate(network: SpanNetwork, documents: Sequence[Labelled]) -> dict[str, f
     return f1_scores(documents, [[found for w in text for found in decode(w, next(scores), types)] for text in cut])
 
 
+def mixed_precision(device: torch.device) -> torch.autocast:
+    """For training on CUDA: bfloat16 has float32's range, so gradients need no scaling."""
+    native = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.autocast("cuda", torch.bfloat16, enabled=native)
+
+
+@any_shape()
 def fit(
-    network: SpanNetwork, examples: Sequence[Example], schedule: Schedule, check: Callable[[], object], seed: int = 0
+    network: TunedNetwork, examples: Sequence[Example], schedule: Schedule, check: Callable[[], object], seed: int = 0
 ) -> None:
     """Train in place, and log what `check` returns after each epoch."""
     torch.manual_seed(seed)
@@ -68,7 +76,8 @@ def fit(
     for number, batches in enumerate(epochs, 1):
         network.train()
         for at in random.permutation(len(batches)):
-            logits = network(**collate([inputs[row] for row in batches[at]], device))
+            with mixed_precision(device):
+                logits = network(**collate([inputs[row] for row in batches[at]], device)).float()
             targets = torch.from_numpy(np.concatenate([examples[row][1] for row in batches[at]])).to(logits)
             (torch.nn.functional.cross_entropy(logits, targets, reduction="sum") / schedule.pieces).backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
@@ -79,7 +88,7 @@ def fit(
     network.eval()
 
 
-def _optimizer(network: SpanNetwork, schedule: Schedule) -> torch.optim.Optimizer:
+def _optimizer(network: TunedNetwork, schedule: Schedule) -> torch.optim.Optimizer:
     layers = network.encoder.encoder.layer
     for name, module in network.encoder.named_modules():
         if isinstance(module, torch.nn.Dropout) and not name.endswith("self.dropout"):

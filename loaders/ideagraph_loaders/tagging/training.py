@@ -1,6 +1,7 @@
 """Recipes that train a tagger: on labels alone, or as the student of a larger teacher."""
 
 import logging
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,11 +10,13 @@ import torch
 
 from ideagraph_loaders.cleaning import clean
 from ideagraph_loaders.tagging.card import Card
+from ideagraph_loaders.tagging.distilling import distil
 from ideagraph_loaders.tagging.fitting import Example, Schedule, evaluate, fit, labelled_examples
 from ideagraph_loaders.tagging.labelled import Labelled
-from ideagraph_loaders.tagging.network import SpanNetwork, save_network
-from ideagraph_loaders.tagging.runtime import open_scorer
-from ideagraph_loaders.tagging.windows import Encoder, windows
+from ideagraph_loaders.tagging.network import SpanNetwork
+from ideagraph_loaders.tagging.spans import SpanTagger
+from ideagraph_loaders.tagging.tuned import TunedNetwork
+from ideagraph_loaders.tagging.variations import Variations
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +30,7 @@ class Recipe:
 
 TEACHER = Recipe("sentence-transformers/allenai-specter", 9, Schedule(5, 1e-4, pieces=330))
 STUDENT = Recipe("sentence-transformers/all-MiniLM-L6-v2", 6, Schedule(2, 3e-4, pieces=800, dropout=0.0))
+FAST_TEACHER = Recipe(TEACHER.encoder, 9, Schedule(8, 1e-4, pieces=1_200))
 ALONE = Recipe(STUDENT.encoder, 6, Schedule(4, 3e-4, pieces=800))
 
 
@@ -34,23 +38,31 @@ def train_network(
     recipe: Recipe,
     labelled: Sequence[Labelled],
     validation: Sequence[Labelled],
-    target: Path,
     device: str,
     taught: Sequence[Example] = (),
-) -> None:
-    """Train on labelled texts and on a teacher's examples, and save to `target`."""
+) -> TunedNetwork:
+    """Train on labelled texts and on a teacher's examples."""
     types = sorted({kind for document in labelled for _, _, kind in document.labels})
     torch.manual_seed(0)
-    network = SpanNetwork(Card(recipe.encoder, recipe.layers, types)).to(device)
+    network = TunedNetwork(Card(recipe.encoder, recipe.layers, types)).to(device)
     examples = [*labelled_examples(labelled, types), *taught]
     log.info("Training %s on %d windows of text.", recipe.encoder, len(examples))
     fit(network, examples, recipe.schedule, lambda: evaluate(network, validation))
-    save_network(network, target)
+    return network
+
+
+def train_small(
+    labelled: Sequence[Labelled], validation: Sequence[Labelled], texts: Sequence[str], steps: int, device: str
+) -> SpanNetwork:
+    """Train a teacher on labelled texts, and a small network on what it makes of those and the unlabelled `texts`."""
+    teacher = train_network(FAST_TEACHER, labelled, validation, device)
+    words = [piece for piece in teacher.card.tokenizer().get_vocab() if re.fullmatch("[a-z]{4,}", piece)]
+    log.info("Distilling it over %d unlabelled abstracts.", len(texts))
+    return distil(teacher, Variations(labelled, texts, words), steps, lambda student: evaluate(student, validation))
 
 
 def teach(teacher: Path, texts: Sequence[str], device: str) -> list[Example]:
     """The teacher's probabilities for every span of unlabelled texts."""
     log.info("The teacher is reading %d unlabelled abstracts.", len(texts))
-    cut = [window for text in texts for window in windows(clean(text).text)]
-    encode = Encoder(Card.read(teacher).tokenizer())
-    return list(zip(cut, open_scorer(teacher, device)([encode(window) for window in cut]), strict=True))
+    scored = SpanTagger(teacher, device).score([clean(text).text for text in texts])
+    return [example for text in scored for example in text]

@@ -32,6 +32,7 @@ def load_options(command: Command) -> Command:
         ),
         click.option("--terms", metavar="FILE", help="Terms of your own to find, one a line; `default` drops them."),
         click.option("--grouping", type=choice(*GROUPINGS), help="How names become concepts.  [default: rules]"),
+        click.option("--ray", metavar="HOST:PORT", help="Tag on this Ray cluster, from one of its machines."),
         device,
         output_format,
     ]

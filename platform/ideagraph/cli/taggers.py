@@ -24,6 +24,7 @@ def tagger() -> None:
 )
 @click.option("--validation", type=_FILE, help="A labelled file to score after each epoch.  [default: the last tenth]")
 @click.option("--unlabelled", multiple=True, type=_FILE, help="A corpus over which a larger teacher is distilled.")
+@click.option("--fast", is_flag=True, help="Distil a small network over the --unlabelled corpora. It takes a GPU.")
 @click.option(
     "--held-out", multiple=True, type=_FILE, help="A labelled file never to learn from, and to score at the end."
 )
