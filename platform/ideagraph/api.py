@@ -9,6 +9,7 @@ import pandas as pd
 
 from ideagraph import (
     backtesting,
+    backups,
     curating,
     explaining,
     exploring,
@@ -218,6 +219,14 @@ class Ideagraph:
     def stop(self) -> bool:
         """Stop the workspace's own Neo4j, and say whether it was running."""
         return serving.stop(self.workspace)
+
+    def backup(self, file: File) -> dict[str, int]:
+        """Returns how much the file holds."""
+        return backups.backup(self.workspace, Path(file).expanduser())
+
+    def restore(self, file: File, *, force: bool = False) -> dict[str, int]:
+        """`force` replaces a workspace that holds data."""
+        return backups.restore(self.workspace, Path(file).expanduser(), force=force)
 
     def py2neo(self) -> "Repository":
         """For the classes of `ideagraph_cypher.ogm`. It needs the extra: pip install 'ideagraph[py2neo]'."""

@@ -35,6 +35,7 @@ class Workspace:
         self.curation_file = self.home / "curation.txt"
         self.rejected_file = self.home / "rejected.txt"
         self.models = self.home / "models"
+        self.restoring = self.home / "restoring"
         self.server = LocalServer(self.home / "neo4j", self.home / "password")
         self._allow_other_data = allow_other_data
         self._format_file = self.home / "format"
@@ -60,7 +61,10 @@ class Workspace:
 
         A graph of an earlier format is upgraded first, unless it is wanted `as_it_is`.
         """
-        self.check_format()
+        self._check_format()
+        if self.restoring.exists() and not self._lock.is_locked:
+            with self.writing():
+                pass  # which finishes the restore
         if not (address := self.other_server()):
             self._create()
             address = self.server.start()
@@ -96,13 +100,20 @@ class Workspace:
             yield database
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
-        """One command at a time changes a workspace; the others wait."""
+    def writing(self, *, as_it_is: bool = False) -> Iterator[None]:
+        """One command at a time changes a workspace; the others wait.
+
+        An interrupted restore is finished first, unless the workspace is wanted `as_it_is`.
+        """
         self._create()
         with holding(self._lock, f"changing {self.home}"):
+            if self.restoring.exists() and self._lock.lock_counter == 1 and not as_it_is:
+                from ideagraph.backups import finish_restore
+
+                finish_restore(self)
             yield
 
-    def check_format(self) -> None:
+    def _check_format(self) -> None:
         noted = self._format_file.read_text(errors="replace").strip() if self._format_file.exists() else ""
         if noted.isdecimal() and int(noted) > WORKSPACE_FORMAT:
             raise UsageError(f"The workspace {self.home} was written by a newer Ideagraph. Upgrade to open it.")
@@ -111,7 +122,7 @@ class Workspace:
     def _whole_graph(self) -> Iterator[Database]:
         empty = _NotWholeError(f"The workspace {self.home} holds no papers yet. Run: platform load FILE")
         if not (self.other_server() or self.server.home.exists() or self.corpus_file.exists()):
-            self.check_format()
+            self._check_format()
             raise empty
         with self.connect() as (database, store):
             if store is None and not self.corpus_file.exists():
@@ -126,7 +137,7 @@ class Workspace:
             raise UsageError("A load changed the graph while this command was reading it. Run the command again.")
 
     def _create(self) -> None:
-        self.check_format()
+        self._check_format()
         if not self.home.exists():
             self.home.mkdir(0o700, parents=True, exist_ok=True)
             (self.home / ".gitignore").write_text("*\n")  # it holds a password

@@ -1,5 +1,6 @@
 """Commands for the database and Browser."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 @click.group()
 def db() -> None:
-    """Start, stop and inspect the workspace's Neo4j."""
+    """Start, stop and inspect the workspace's Neo4j, and back the workspace up."""
 
 
 @db.command()
@@ -52,6 +53,35 @@ def status(workspace: "Workspace", style: str) -> None:
     from ideagraph import serving
 
     print_fields(serving.status(workspace), style)
+
+
+@db.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@output_format
+@with_workspace
+def backup(workspace: "Workspace", file: Path, style: str) -> None:
+    """Save the corpus, curation, models, runs and marks in one file.
+
+    Example: platform db backup nlp.zip
+    """
+    from ideagraph import backups
+
+    print_fields(backups.backup(workspace, file), style)
+
+
+@db.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--force", is_flag=True, help="Replace a workspace that holds data.")
+@output_format
+@with_workspace
+def restore(workspace: "Workspace", file: Path, force: bool, style: str) -> None:
+    """Make the workspace, and its graph, what they were when a backup was made.
+
+    Example: platform db restore nlp.zip --home copy
+    """
+    from ideagraph import backups
+
+    print_fields(backups.restore(workspace, file, force=force), style)
 
 
 @click.command()

@@ -1,0 +1,2 @@
+// Delete all runs, hypotheses, marks and known pairs
+MATCH (n:Run|Hypothesis|Withdrawn|KnownPair) DETACH DELETE n
