@@ -6,6 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from threadpoolctl import threadpool_limits
 
 from ideagraph.errors import UsageError
 from ideagraph.interests import Interests
@@ -38,7 +41,9 @@ def compute(
     kind, size = kind_and_size(model, kind or usual or None, None, named)
     log.info("Computing ideas with %s, as of %d.", training.model, training.until)
     try:
-        proposed = _search(model, slice_, interests, kind, size, min(_SPARE * max(top, 20), MAX_TOP), training.seed)
+        # The search turns from NumPy to torch and back in short steps, and the idle threads of each hold the other up.
+        with threadpool_limits(1, "blas"):
+            proposed = _search(model, slice_, interests, kind, size, min(_SPARE * max(top, 20), MAX_TOP), training.seed)
     except UsageError as reason:
         log.info("%s", reason)
         return None
@@ -101,10 +106,10 @@ def _search(model: Model, slice_: Slice, interests: Interests, kind: str, size: 
 
 
 def _rows(slice_: Slice, ids: Sequence[str]) -> list[int]:
-    rows = {name: row for row, name in enumerate(slice_.concepts["id"].to_pylist())}
-    for name in ids:
-        if name not in rows:
+    rows = pc.index_in(pa.array(ids, pa.string()), slice_.concepts["id"]).to_pylist()
+    for name, row in zip(ids, rows, strict=True):
+        if row is None:
             raise UsageError(f"No paper up to {slice_.until} mentions {name!r}.")
-        if slice_.concepts["vague"][rows[name]].as_py():
+        if slice_.concepts["vague"][row].as_py():
             raise UsageError(f"{name!r} is vague or hidden. `platform concepts show` lets it in.")
-    return [rows[name] for name in ids]
+    return list(rows)

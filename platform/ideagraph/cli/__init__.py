@@ -1,5 +1,6 @@
 """The `platform` command. Each command parses, calls one function and prints; imports wait until it runs."""
 
+import gc
 import logging
 import os
 import sys
@@ -42,6 +43,8 @@ def main(home: str | None) -> None:
       platform train
       platform ideas
     """
+    # Looking for cycles among torch's objects while it is imported costs half a second.
+    gc.set_threshold(200_000)
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     for package in ("ideagraph", "ideagraph_cypher", "ideagraph_loaders", "ideagraph_models"):
         logger = logging.getLogger(package)
