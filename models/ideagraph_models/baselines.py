@@ -8,7 +8,7 @@ from scipy import sparse
 from ideagraph_models.model import Scorer
 from ideagraph_models.products import Pairs
 from ideagraph_models.sets import member_pairs
-from ideagraph_models.slice import Floats, Ints, Slice
+from ideagraph_models.slice import Floats, Ints, Slice, with_data
 
 # What a missing link weighs, so that sets with one are still ordered by their other links.
 NO_LINK = 1e-6
@@ -38,14 +38,13 @@ def harmonic(slice_: Slice) -> Scorer:
     return _over_pairs(lambda pairs: pairs.cells(slice_.links))
 
 
-def half_walk(links: sparse.csr_array) -> sparse.csr_array:
-    """The matrix whose product with its own transpose is the two-step walk."""
-    return divide_columns(links, np.sqrt(links.sum(axis=0)))
+def half_walk(links: sparse.csr_array, rows: Ints | None = None) -> sparse.csr_array:
+    """The matrix whose product with its own transpose is the two-step walk, or some of its rows."""
+    return divide_columns(links if rows is None else links[rows], np.sqrt(links.sum(axis=0)))
 
 
 def divide_columns(matrix: sparse.csr_array, divisors: Floats) -> sparse.csr_array:
-    values = (matrix.data / divisors[matrix.indices]).astype(np.float32)
-    return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+    return with_data(matrix, matrix.data / divisors[matrix.indices])
 
 
 def _over_pairs(measure: Callable[[Pairs], Floats]) -> Scorer:

@@ -1,11 +1,12 @@
 """Which concepts a hypothesis may name, and which of them may share one."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
-from ideagraph_models.products import blocks, dense
+from ideagraph_models.products import blocks
 from ideagraph_models.slice import Floats, Ints, Mask, Slice
 
 # The concepts with the most recent papers take part; the rest have too few links to be nominated.
@@ -23,28 +24,28 @@ class Eligible:
     """Everything here is by a concept's place in `active`, which always holds the `named` ones."""
 
     def __init__(self, slice_: Slice, vectors: Vectors | None, named: Sequence[int] = ()) -> None:
-        # A paper on BiLSTMs and CRFs has combined LSTMs and CRFs, so that pair is not offered as new.
-        covered = slice_.covered
         active = np.union1d(slice_.busiest(MAX_ACTIVE), np.array(named, np.int64))
-        likeness = _likeness(slice_.names(active), vectors)
-        is_family = ((covered.sum(axis=0) >= FAMILY * slice_.counts) & ~slice_.is_problem)[active]
-        kept = np.flatnonzero(((likeness > SYNONYMS) @ is_family.astype(np.float32) == 0) | np.isin(active, named))
+        units = vectors(slice_.names(active)) if vectors and len(active) else np.zeros((len(active), 1), np.float32)
+        is_family = ((np.diff(slice_.papers_under.indptr) >= FAMILY * slice_.counts) & ~slice_.is_problem)[active]
+        is_too_broad = is_family | (units @ units[is_family].T > SYNONYMS).any(axis=1)
+        kept = np.flatnonzero(~is_too_broad | np.isin(active, named))
 
         self.active: Ints = active[kept]
-        self.covered = covered[:, self.active]
         lineage = slice_.ancestors[self.active][:, self.active]
-        self.related = sparse.csr_array(lineage + lineage.T + likeness[kept][:, kept])
+        self._units, self._lineage = units[kept], sparse.csr_array(lineage + lineage.T)
         self._is_problem = slice_.is_problem[self.active] & ~slice_.is_problem[self.active].all()
 
-    def partners(self, rows: Ints) -> Mask:
-        """For some concepts and every other: it is not the same, a relative or near synonym, nor a second problem."""
-        return np.asarray((dense(self.related[rows]) == 0) & ~np.outer(self._is_problem[rows], self._is_problem))
+    def partners(self, rows: Ints, columns: Ints | slice = slice(None)) -> Mask:
+        """For some concepts and others: it is not the same, a relative or near synonym, nor a second problem."""
+        return ~(self._related(rows, columns) | np.outer(self._is_problem[rows], self._is_problem[columns]))
 
+    @cached_property
+    def related(self) -> sparse.csr_array:
+        """Concepts by concepts: each with itself, its relatives and its near synonyms."""
+        rows = blocks(len(self.active), len(self.active))
+        return sparse.vstack([sparse.csr_array(self._related(some, slice(None))) for some in rows], format="csr")
 
-def _likeness(names: list[str], vectors: Vectors | None) -> sparse.csr_array:
-    """The cosines between names, where they are over NEAR_SYNONYMS."""
-    if not (vectors and names):
-        return sparse.eye_array(len(names), format="csr")
-    units = vectors(names)
-    cosines = (units[rows] @ units.T for rows in blocks(len(names), len(names)))
-    return sparse.vstack([sparse.csr_array(block > NEAR_SYNONYMS) * block for block in cosines], format="csr")
+    def _related(self, rows: Ints, columns: Ints | slice) -> Mask:
+        found = self._units[rows] @ self._units[columns].T > NEAR_SYNONYMS
+        found[self._lineage[rows][:, columns].nonzero()] = True
+        return found

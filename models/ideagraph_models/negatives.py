@@ -37,7 +37,7 @@ def corrupt(
         fit = (drawn != PAD) & (tried != drawn[:, None]).all(axis=1)
         tried[np.arange(len(tried)), places] = drawn
         if new_to and fit.any():
-            fit[fit] = ~contained(tried[fit], new_to.incidence)
+            fit[fit] = ~contained(tried[fit], new_to.incidence, new_to.papers_of)
         false[open_[fit]], open_ = tried[fit], open_[~fit]
     whole = np.bincount(open_ // copies, minlength=len(sets)) == 0
     return false[np.repeat(whole, copies)], whole

@@ -17,7 +17,7 @@ from scipy import sparse
 from ideagraph_models.baselines import half_walk
 from ideagraph_models.eligibility import Eligible, Vectors
 from ideagraph_models.model import Scorer
-from ideagraph_models.products import blocks, dense
+from ideagraph_models.products import blocks, crossed, dense
 from ideagraph_models.sets import contained, set_keys
 from ideagraph_models.slice import Floats, Ints, Slice
 
@@ -70,10 +70,10 @@ class Search:
     """Nominates `count` new sets of any size. Within, a concept is known by its place among the eligible ones."""
 
     def __init__(self, slice_: Slice, vectors: Vectors | None, count: int, named: Sequence[int] = ()) -> None:
-        self._eligible, self._count = Eligible(slice_, vectors, named), count
+        self._slice, self._eligible, self._count = slice_, Eligible(slice_, vectors, named), count
         active = self._eligible.active
         self._named = np.searchsorted(active, np.unique(np.array(named, np.int64)))
-        self._links, self._steps = slice_.links[active][:, active], half_walk(slice_.links)[active]
+        self._links, self._steps = slice_.links[active][:, active], half_walk(slice_.links, active)
         self._grown: dict[int, Found] = {}
 
     def nominees(self, size: int) -> Ints:
@@ -82,21 +82,26 @@ class Search:
             sets = self._completions()[0]
         else:
             sets = self._pairs[0][0] if size == 2 else self._cliques(size)[0]
-        sets = sets[~contained(sets, self._eligible.covered)][: self._count]
-        return np.sort(self._eligible.active[sets], axis=1)
+        sets = self._eligible.active[sets]
+        # A paper on BiLSTMs and CRFs has combined LSTMs and CRFs, so that pair is not offered as new.
+        return np.sort(sets[~contained(sets, self._slice.covered, self._slice.papers_under)][: self._count], axis=1)
 
-    def _strengths(self, rows: Ints) -> Floats:
-        walks = dense(self._steps[rows] @ self._steps.T)
-        return np.asarray((dense(self._links[rows]) + WALK_SHARE * walks) * self._eligible.partners(rows))
+    def _strengths(self, rows: Ints, columns: Ints | slice = slice(None)) -> Floats:
+        walks = crossed(self._steps[rows], self._steps[columns])
+        fit = self._eligible.partners(rows, columns)
+        return np.asarray((dense(self._links[rows][:, columns]) + WALK_SHARE * walks) * fit)
 
     @cached_property
     def _pairs(self) -> tuple[Found, Found]:
         """The strongest unlinked pairs, and the strongest of all."""
-        unlinked, every, size = [], [], len(self._eligible.active)
-        for rows in blocks(size, size):
-            strengths = self._strengths(rows) * (rows[:, None] < np.arange(size))
-            every.append(_best_cells(rows, strengths, self._count))
-            unlinked.append(_best_cells(rows, strengths * (dense(self._links[rows]) == 0), 2 * self._count))
+        unlinked: list[Found] = []
+        every: list[Found] = []
+        for rows in blocks(*self._links.shape):
+            later = slice(rows[0], None)
+            strengths = np.triu(self._strengths(rows, later), 1)
+            every.append(_best_cells(rows[0], strengths, self._count, every))
+            strengths[self._links[rows][:, later].nonzero()] = 0
+            unlinked.append(_best_cells(rows[0], strengths, 2 * self._count, unlinked))
         return _strongest(unlinked, 2, 2 * self._count), _strongest(every, 2, self._count)
 
     def _completions(self) -> Found:
@@ -112,7 +117,7 @@ class Search:
         if len(self._named):
             sets, strengths = _first(self._completions(), _COMPANIONS)
             rows = sets[~np.isin(sets, self._named)]
-            among = sparse.coo_array(np.triu(self._strengths(rows)[:, rows]))
+            among = sparse.coo_array(np.triu(self._strengths(rows, rows)))
             pairs, values = np.column_stack([rows[among.row], rows[among.col]]), among.data**-POWER
             # Each companion's weakness with all the named concepts is put on its links to them in even parts.
             joins = np.column_stack([np.repeat(rows, len(self._named)), np.tile(self._named, len(rows))])
@@ -148,16 +153,17 @@ def _first(found: Found, count: int) -> Found:
     return found[0][:count], found[1][:count]
 
 
-def _largest(values: Floats, count: int) -> Ints:
-    """The places of the largest values over 0, with any that tie."""
-    kept = np.flatnonzero(values)
-    return kept if len(kept) <= count else kept[values[kept] >= np.partition(values[kept], -count)[-count]]
+def _largest(values: Floats, count: int, floor: float = 0) -> Ints:
+    """The places of the largest values over a floor, with any that tie."""
+    kept = np.flatnonzero(values > floor)
+    return kept if len(kept) <= count else kept[values[kept] >= np.sort(values[kept])[-count]]
 
 
-def _best_cells(rows: Ints, strengths: Floats, count: int) -> Found:
-    cells = _largest(strengths.ravel(), count)
-    row, column = np.divmod(cells, strengths.shape[1])
-    return np.column_stack([rows[row], column]), strengths.ravel()[cells]
+def _best_cells(corner: int, strengths: Floats, count: int, earlier: list[Found]) -> Found:
+    """Of a block that starts on the diagonal, those that may be among the best of it and the earlier blocks."""
+    floor = max((values.min() for _, values in earlier if len(values) >= count), default=0)
+    cells = _largest(strengths.ravel(), count, floor)
+    return np.column_stack(np.divmod(cells, strengths.shape[1])) + corner, strengths.ravel()[cells]
 
 
 def _strongest(found: Iterable[Found], size: int, count: int) -> Found:

@@ -1,6 +1,7 @@
 """Sets of concepts, as the rows of an integer matrix that is padded with -1."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import combinations
 from math import comb
 
@@ -8,10 +9,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from ideagraph_models.products import CELLS, runs
 from ideagraph_models.slice import MAX_CONCEPTS, Ints, Mask, Slice
 
 PAD = -1
 TRAINING_SIZE = 4
+# Making bits of a concept's papers costs as much as looking through them for so many sets, and so many looks besides.
+_SETS_FOR_BITS, _LOOKS_FOR_BITS = 15, 30_000
 
 
 def pad(sets: Sequence[Sequence[int] | Ints]) -> Ints:
@@ -29,20 +33,51 @@ def paper_sets(slice_: Slice, year: int, among: Mask | None = None) -> Ints:
     return pad([row for row in sorted(found) if 2 <= len(row) <= MAX_CONCEPTS])
 
 
-def contained(sets: Ints, incidence: sparse.csr_array) -> Mask:
-    """Whether some paper mentions every member of each set."""
-    papers_of = sparse.csr_array(incidence.T)
+def contained(sets: Ints, incidence: sparse.csr_array, papers_of: sparse.csr_array | None = None) -> Mask:
+    """Whether some paper mentions every member of each set. `papers_of` is the incidence turned, if it is at hand.
+
+    Only the papers of a set's rarest member are looked at. Many sets that have one in common go through them together.
+    """
+    papers_of = incidence.T.tocsr() if papers_of is None else papers_of
     counts = np.pad(np.diff(papers_of.indptr), (0, 1), constant_values=np.iinfo(np.int32).max)
     rarest = sets[np.arange(len(sets)), counts[sets].argmin(axis=1)]
-    found = np.zeros(len(sets), dtype=bool)
-    for block in np.array_split(np.arange(len(sets)), counts[rarest].sum() // 2_000_000 + 1):
-        row, paper = papers_of[rarest[block]].nonzero()
-        for members in sets[block].T:
-            if len(row):
-                holds = (members[row] == PAD) | (incidence[paper, members[row]] > 0)
-                row, paper = row[holds], paper[holds]
-        found[block[row]] = True
+    sets, found = np.where(sets == PAD, rarest[:, None], sets), np.zeros(len(sets), dtype=bool)
+    sharing = np.bincount(rarest, minlength=len(counts))
+    is_shared = (sharing - _SETS_FOR_BITS) * counts > _LOOKS_FOR_BITS
+    order, ends = np.argsort(rarest), np.cumsum(sharing)
+    for concept in np.flatnonzero(is_shared):
+        rows = order[ends[concept] - sharing[concept] : ends[concept]]
+        papers = papers_of.indices[papers_of.indptr[concept] : papers_of.indptr[concept + 1]]
+        found[rows] = _in_any(sets[rows], incidence[papers])
+    rest = np.flatnonzero(~is_shared[rarest])
+    found[rest] = _among_papers(sets[rest], incidence, papers_of, rarest[rest])
     return found
+
+
+def _among_papers(sets: Ints, incidence: sparse.csr_array, papers_of: sparse.csr_array, rarest: Ints) -> Mask:
+    """A word with a bit for each concept, modulo 64, rules out most papers before their rows are looked at."""
+    words, filled = np.zeros(incidence.shape[0], np.int64), np.flatnonzero(np.diff(incidence.indptr))
+    words[filled] = np.bitwise_or.reduceat(np.int64(1) << (incidence.indices & 63), incidence.indptr[filled])
+    wanted, found = np.bitwise_or.reduce(np.int64(1) << (sets & 63), axis=1), np.zeros(len(sets), bool)
+    for run in runs(np.diff(papers_of.indptr)[rarest], CELLS // 4):
+        papers = papers_of[rarest[run]]
+        likely = np.flatnonzero(np.repeat(wanted[run], np.diff(papers.indptr)) & ~words.take(papers.indices) == 0)
+        row, paper = run.start + np.searchsorted(papers.indptr, likely, "right") - 1, papers.indices[likely]
+        for members in sets.T:
+            if len(row):
+                holds = incidence[paper, members[row]] > 0
+                row, paper = row[holds], paper[holds]
+        found[row] = True
+    return found
+
+
+def _in_any(sets: Ints, papers: sparse.csr_array) -> Mask:
+    """Each member becomes a row of bits, with one for each of a few papers."""
+    members, places = np.unique(sets, return_inverse=True)
+    mentions, table = papers[:, members].tocoo(), np.zeros((len(members), papers.shape[0]), bool)
+    table[mentions.col, mentions.row] = True
+    bits = np.packbits(table, axis=1)
+    return np.asarray(reduce(np.bitwise_and, (bits[column] for column in places.T)).any(axis=1))
 
 
 def split_sets(sets: Ints, random: np.random.Generator) -> Ints:

@@ -1,5 +1,6 @@
 """A slice: the papers up to a year and the concepts that they mention."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import numpy.typing as npt
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -50,12 +52,22 @@ class Slice:
         return np.asarray(self.papers["year"], dtype=np.int64)
 
     @cached_property
+    def per_year(self) -> Counter[int]:
+        years, counts = np.unique(self.years, return_counts=True)
+        return Counter(dict(zip(years.tolist(), counts.tolist(), strict=True)))
+
+    @cached_property
     def incidence(self) -> sparse.csr_array:
         """Papers by concepts, with a one for each mention. Vague concepts have none."""
         paper, concept = np.asarray(self.mentions["paper"]), np.asarray(self.mentions["concept"])
         keep = ~np.asarray(self.concepts["vague"], dtype=bool)[concept]
         shape = self.papers.num_rows, self.concepts.num_rows
-        return sparse.csr_array((np.ones(keep.sum(), np.float32), (paper[keep], concept[keep])), shape=shape)
+        return _ones(paper[keep], concept[keep], shape)
+
+    @cached_property
+    def papers_of(self) -> sparse.csr_array:
+        """The incidence, turned."""
+        return self.incidence.T.tocsr()
 
     @cached_property
     def counts(self) -> Floats:
@@ -71,29 +83,30 @@ class Slice:
         """Concepts by concepts: the papers that they share, each weighted by its age."""
         return self.co_occurrence(DECAY)
 
-    def co_occurrence(self, decay: float) -> sparse.csr_array:
-        return self.shared_papers(self.incidence, decay)
-
-    def shared_papers(self, incidence: sparse.csr_array, decay: float) -> sparse.csr_array:
-        """For any matrix with a row for each paper: its columns by its columns."""
-        weights = self.weights(decay) * (np.diff(self.incidence.indptr) <= MAX_CONCEPTS)
-        shared = sparse.csr_array(incidence.T @ sparse.diags_array(weights) @ incidence)
-        shared = sparse.csr_array(shared - sparse.diags_array(shared.diagonal()))
+    def co_occurrence(self, decay: float, rows: Ints | None = None, columns: Ints | None = None) -> sparse.csr_array:
+        """`links` at any decay, or only some of its rows and columns."""
+        every = np.arange(self.concepts.num_rows, dtype=np.int32)
+        rows, columns = (every if some is None else every[some] for some in (rows, columns))
+        shared = self.linking(self.papers_of[columns], decay) @ self.incidence[:, rows]
+        shared.data[rows[shared.indices] == np.repeat(columns, np.diff(shared.indptr))] = 0
         shared.eliminate_zeros()
-        shared.sort_indices()
-        return shared
+        return shared.T.tocsr()  # which also sorts it
+
+    def linking(self, papers_of: sparse.csr_array, decay: float) -> sparse.csr_array:
+        """A matrix with a column for each paper, weighted by what that paper adds to a link."""
+        weights = self.weights(decay) * (np.diff(self.incidence.indptr) <= MAX_CONCEPTS)
+        return with_data(papers_of, papers_of.data * weights[papers_of.indices])
 
     @cached_property
     def authors(self) -> sparse.csr_array:
         """Papers by authors."""
         paper, author = np.asarray(self.authorship["paper"]), np.asarray(self.authorship["author"])
-        numbers, author = np.unique(author, return_inverse=True)
-        shape = self.papers.num_rows, max(len(numbers), 1)
-        return sparse.csr_array((np.ones(len(paper), np.float32), (paper, author)), shape=shape)
+        author, numbers = pd.factorize(author, sort=True)
+        return _ones(paper, author, (self.papers.num_rows, max(len(numbers), 1)))
 
     @cached_property
     def is_problem(self) -> Mask:
-        return np.isin(np.asarray(self.concepts["type"]), list(SOLUTION_TYPES))
+        return np.asarray(pc.is_in(self.concepts["type"], pa.array(list(SOLUTION_TYPES))))
 
     @cached_property
     def eligible(self) -> Ints:
@@ -104,20 +117,27 @@ class Slice:
     def ancestors(self) -> sparse.csr_array:
         """Concepts by concepts, with a one from each to itself and to all that are broader."""
         size = self.concepts.num_rows
-        ends = np.asarray(self.broader["concept"]), np.asarray(self.broader["broader"])
-        return sparse.csr_array(
-            sparse.csr_array((np.ones(len(ends[0]), np.float32), ends), (size, size))
-            + sparse.eye_array(size, dtype=np.float32)
-        ).sign()
+        narrow, broad = (np.append(np.asarray(self.broader[name]), np.arange(size)) for name in ("concept", "broader"))
+        return _ones(narrow, broad, (size, size)).sign()
 
     @cached_property
     def covered(self) -> sparse.csr_array:
         """Papers by concepts, with a one for each mention and for all that is broader."""
-        return sparse.csr_array(self.incidence @ self.ancestors).sign()
+        return self.papers_under.T.tocsr()
+
+    @cached_property
+    def papers_under(self) -> sparse.csr_array:
+        """`covered`, turned: each concept's papers, and those of all that is narrower."""
+        found = (self.incidence @ self.ancestors).T.tocsr()
+        return with_data(found, np.ones_like(found.data))
 
     def busiest(self, count: int) -> Ints:
         """The eligible concepts with the most recent papers, by row number."""
         return np.sort(self.eligible[np.argsort(-self.popularity()[self.eligible], kind="stable")[:count]])
+
+    def sample(self, concepts: Ints, count: int) -> Ints:
+        """Some of some concepts. They are drawn by name, so the same ones come up at every cut-off."""
+        return concepts[np.argsort(pd.util.hash_array(np.array(self.names(concepts), object)))[:count]]
 
     def at_venues(self, venues: Collection[str] | None) -> Mask:
         """Which papers appeared at some venues. None stands for all."""
@@ -178,8 +198,25 @@ class Slice:
 
     def weights(self, decay: float) -> Floats:
         """Each paper's weight by its age."""
-        # The floor keeps a very old link from rounding to no link.
-        return np.asarray(np.maximum(decay ** (self.until - self.years), 1e-9), dtype=np.float32)
+        if decay not in self._weights:
+            # The floor keeps a very old link from rounding to no link.
+            self._weights[decay] = np.maximum(decay ** (self.until - self.years), 1e-9).astype(np.float32)
+        return self._weights[decay].copy()
+
+    @cached_property
+    def _weights(self) -> dict[float, Floats]:
+        return {}
+
+
+def with_data(matrix: sparse.csr_array, values: Floats) -> sparse.csr_array:
+    """Other values in the same cells. It has indices of its own, as SciPy may change either matrix in place."""
+    parts = values.astype(np.float32, copy=False), matrix.indices.copy(), matrix.indptr.copy()
+    return sparse.csr_array(parts, matrix.shape)
+
+
+def _ones(rows: Ints, columns: Ints, shape: tuple[int, int]) -> sparse.csr_array:
+    """SciPy keeps the width of the indices that it is given, in this and all that is made of it."""
+    return sparse.csr_array((np.ones(len(rows), np.float32), (rows.astype(np.int32), columns.astype(np.int32))), shape)
 
 
 def _of_papers(table: pa.Table, papers: Mask) -> pa.Table:

@@ -16,6 +16,7 @@ KS = (10, 20, 30)
 CHANCE_HITS = {f"hits@{k}": 100 * k / (FALSE_SETS + 1) for k in KS}
 VIEWS = ("seen", "trimmed", "all")
 HARD = {"popularity bin": by_popularity, "common neighbours": by_neighbours}
+MAX_BUSY, _OTHERS, _RARE_POOL = 15_000, 3_000, 2_000
 
 
 @dataclass(frozen=True)
@@ -46,12 +47,25 @@ def new_sets(slice_: Slice, past: Slice, year: int, view: str) -> Ints:
     sets = paper_sets(slice_, year, known if view == "trimmed" else None)
     if view == "seen":
         sets = sets[(known[sets] | (sets == PAD)).all(axis=1)]
-    return sets[~contained(sets, past.incidence)]
+    return sets[~contained(sets, past.incidence, past.papers_of)]
 
 
 def pool_of(slice_: Slice, past: Slice, year: int, view: str) -> Ints:
     """What may replace a member. Where true sets hold unseen concepts false ones must too, or that would tell them."""
-    return np.flatnonzero((slice_.cut(year) if view == "all" else past).counts)
+    return np.flatnonzero(slice_.incidence.T @ (slice_.years <= year) if view == "all" else past.counts)
+
+
+def working_concepts(past: Slice) -> Ints:
+    """The eligible concepts; of a very large corpus, the busiest and a sample of the others."""
+    busy = past.busiest(MAX_BUSY)
+    return np.union1d(busy, past.sample(np.setdiff1d(past.eligible, busy), _OTHERS))
+
+
+def thinned(past: Slice, pool: Ints) -> Ints:
+    """A pool in which a few rare concepts stand for them all, so that few names need be read."""
+    rare = np.setdiff1d(pool, working_concepts(past))
+    step = len(rare) // _RARE_POOL + 1
+    return np.concatenate([np.setdiff1d(pool, rare), np.repeat(past.sample(rare, len(rare) // step), step)])
 
 
 def make_trial(
@@ -65,8 +79,9 @@ def make_trial(
     most: int | None = None,
     seed: int = 0,
     among: Mask | None = None,
+    thin: bool = False,
 ) -> Trial:
-    """It is empty if the year has no such set. Uniform replacements may be drawn from `among` some concepts."""
+    """It is empty if the year has no such set. Uniform replacements may be drawn from `among` some, or `thinned`."""
     past, random = slice_.cut(cutoff), np.random.default_rng(seed)
     true = new_sets(slice_, past, year, view)
     if most and len(true) > most:
@@ -75,7 +90,8 @@ def make_trial(
         return Trial(true, true)
     if negatives == "uniform":
         pool = pool_of(slice_, past, year, view)
-        false, whole = corrupt(true, uniformly(pool if among is None else pool[among[pool]]), copies, random)
+        pool = pool if among is None else pool[among[pool]]
+        false, whole = corrupt(true, uniformly(thinned(past, pool) if thin else pool), copies, random)
     else:
         false, whole = corrupt(true, HARD[negatives](past), copies, random, new_to=past)
     return Trial(true[whole], false)

@@ -7,7 +7,6 @@ import pandas as pd
 from ideagraph_models.baselines import popularity
 from ideagraph_models.metrics import hits
 from ideagraph_models.model import Model
-from ideagraph_models.negatives import reserves
 from ideagraph_models.slice import Slice
 from ideagraph_models.solutions.triples import Triples
 from ideagraph_models.trials import CHANCE_HITS, KS, make_trial
@@ -23,7 +22,7 @@ def validation_figures(name: str, model: Model, slice_: Slice) -> pd.DataFrame:
         problems, solutions = (len(set(side)) for side in solved.nonzero())
         return pd.DataFrame([{"model": name, "triples": solved.nnz, "problems": problems, "solutions": solutions}])
     past, year = slice_.cut(slice_.until - 1), slice_.until
-    trial = make_trial(slice_, past.until, year, most=200 if model.costly else 1_000, among=reserves(slice_))
+    trial = make_trial(slice_, past.until, year, most=200 if model.costly else 1_000, thin=True)
     if not len(trial.true):
         log.warning("No paper of %d newly combines concepts of earlier years, so there are no figures.", year)
         return pd.DataFrame([{"model": name, "year": year, "sets": 0} | dict.fromkeys(CHANCE_HITS, float("nan"))])

@@ -1,6 +1,5 @@
 """Tells a corpus's last complete year from its paper counts."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
@@ -23,12 +22,12 @@ def last_complete_year(papers_per_year: Mapping[int, int]) -> int:
 
 
 def complete_years(slice_: Slice) -> Slice:
-    return slice_.cut(last_complete_year(Counter(slice_.years.tolist())))
+    return slice_.cut(last_complete_year(slice_.per_year))
 
 
 def without_part_year(slice_: Slice) -> Slice:
     """With a part year's papers counted to the last complete one. Left alone, they make every concept seem to wane."""
-    last = last_complete_year(Counter(slice_.years.tolist()))
+    last = last_complete_year(slice_.per_year)
     if last == slice_.until:
         return slice_
     years = pa.array(np.minimum(slice_.years, last))

@@ -6,12 +6,10 @@ Exposure is the number of papers to come, relative to the recent ones: a corpus 
 more. Slope and level are fitted, for each size, to what became of the best nominees of earlier years.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import expit
 
 from ideagraph_models.slice import DECAY, Floats, Mask, Slice
@@ -43,7 +41,7 @@ def exposure(past: Slice, papers: float) -> float:
 
 def expected_papers(slice_: Slice, horizon: int) -> float:
     """In the years after the slice's last, if most of its recent complete years' growth goes on."""
-    counts = Counter(slice_.years.tolist())
+    counts = slice_.per_year
     last = last_complete_year(counts)
     years = np.array([year for year in range(last - _TREND_YEARS + 1, last + 1) if counts[year] > _THIN * counts[last]])
     logs = np.log([counts[year] for year in years])
@@ -54,6 +52,8 @@ def expected_papers(slice_: Slice, horizon: int) -> float:
 
 def calibrate(records: Sequence[Record]) -> tuple[float, float] | None:
     """Slope and level, or None if too few nominees came true to tell."""
+    from scipy.optimize import minimize  # slow to import, and only training needs it
+
     tops = [np.argsort(-record.scores, kind="stable")[:TOP] for record in records]
     rows = [
         np.broadcast_arrays(record.scores[top], record.appeared[top], np.log(record.exposure), record.weight)

@@ -13,10 +13,10 @@ from ideagraph_models.negatives import by_neighbours, by_popularity, corrupt, un
 from ideagraph_models.products import Pairs
 from ideagraph_models.proposing import Search
 from ideagraph_models.sets import PAD, by_size, contained, set_keys, subsets
-from ideagraph_models.slice import MIN_PAPERS, Floats, Ints, Mask, Slice
+from ideagraph_models.slice import Floats, Ints, Mask, Slice
 from ideagraph_models.solutions.space import Space
 from ideagraph_models.solutions.triples import Triples
-from ideagraph_models.trials import new_sets, pool_of
+from ideagraph_models.trials import new_sets, pool_of, thinned
 
 # For each size: how many nominees, and at most how many other sets that appeared and that did not.
 QUOTAS = {2: (15_000, 10_000, 60_000), 3: (20_000, 6_000, 14_000), 4: (3_000, 1_000, 2_000), 5: (1_500, 400, 800)}
@@ -28,7 +28,7 @@ _UNIFORM, _MATCHED, _NEIGHBOURING = 6, 4, 1
 COPIES = _UNIFORM + _MATCHED + _NEIGHBOURING
 _REAL_SETS = {"trimmed": 1_000, "all": 250}
 _LARGEST_REAL = 6
-_RARE_POOL = 2_000
+_MOST_PAPERS = 10_000
 
 
 @dataclass(frozen=True)
@@ -44,39 +44,39 @@ class Outcomes:
     nominees: int
 
 
-def outcomes(past: Slice, future: Slice, vectors: Vectors | None, random: Random) -> list[Outcomes]:
-    """The nominees teach the top of the list, which is all that a user reads. The samples teach the rest."""
-    if len(past.eligible) < 2:
+def outcomes(past: Slice, future: Slice, pool: Ints, vectors: Vectors | None, random: Random) -> list[Outcomes]:
+    """The nominees teach the top of the list, which is all that a user reads. Samples of a pool teach the rest."""
+    if len(pool) < 2:
         return []
     search, found = Search(past, vectors, _SEARCHED), []
-    later = future.select(future.years > past.until, past.counts >= MIN_PAPERS).incidence
-    chances = _chances(past, past.eligible)
+    chances = _chances(past, pool)
+    later = future.select(future.years > past.until, chances > 0)
     for size, (most_nominees, most_true, most_false) in QUOTAS.items():
         nominees = search.nominees(size)[:most_nominees]
-        true, share = subsets(later, size, _MOST_SUBSETS, random)
+        true, share = subsets(later.incidence, size, _MOST_SUBSETS, random)
         true = _further(true, nominees, past)
         share, true = share * min(1, most_true / max(len(true), 1)), random.permutation(true)[:most_true]
         draws = min(most_false, 40 * len(true))
-        false = np.sort(random.choice(past.eligible, (draws, size), p=chances[past.eligible]), axis=1)
+        false = np.sort(random.choice(pool, (draws, size), p=chances[pool]), axis=1)
         false = _further(false[(np.diff(false) > 0).all(axis=1)], nominees, past)
-        sampled = np.concatenate([true, false[~contained(false, later)]])
+        sampled = np.concatenate([true, false[~_is_in(false, later)]])
         offsets = np.log(share / (max(draws, 1) * factorial(size))) - np.log(chances[sampled]).sum(axis=1)
         if len(sets := np.concatenate([nominees, sampled])):
             offsets = np.pad(offsets.astype(np.float32), (len(nominees), 0))
-            found.append(Outcomes(sets, contained(sets, later), offsets, len(nominees)))
+            found.append(Outcomes(sets, _is_in(sets, later), offsets, len(nominees)))
     return found
 
 
-def solution_outcomes(past: Slice, future: Slice, vectors: Vectors, random: Random) -> Outcomes | None:
+def solution_outcomes(past: Slice, future: Slice, pool: Ints, vectors: Vectors, random: Random) -> Outcomes | None:
     """Of (problem, solution) pairs. Those that were merely listed together are few and telling, so all take part."""
     before, after = Triples(past), Triples(future).solved
-    sides = problems, solutions = before.sides(past.eligible)
+    sides = problems, solutions = before.sides(pool)
     if not (before.solved.nnz and len(problems) and len(solutions)):
         return None
     known, (most_nominees, most_true, most_false) = before.solved + before.against, _SOLUTION_QUOTAS
 
     def new(sets: Ints, taken: Ints) -> Ints:
-        fit = (past.counts[sets] >= MIN_PAPERS).all(axis=1) & before.typed(*sets.T) & (Pairs(*sets.T).cells(known) == 0)
+        fit = np.isin(sets, pool).all(axis=1) & before.typed(*sets.T) & (Pairs(*sets.T).cells(known) == 0)
         return sets[np.flatnonzero(fit & ~_among(sets, taken))]
 
     nominees = Space(past, vectors).nominees(most_nominees)
@@ -103,7 +103,11 @@ def _chances(past: Slice, pool: Ints) -> npt.NDArray[np.float64]:
 
 def _further(sets: Ints, nominees: Ints, past: Slice) -> Ints:
     """Those that are new, and no nominees."""
-    return sets[~contained(sets, past.incidence) & ~_among(sets, nominees)]
+    return sets[~_is_in(sets, past) & ~_among(sets, nominees)]
+
+
+def _is_in(sets: Ints, slice_: Slice) -> Mask:
+    return contained(sets, slice_.incidence, slice_.papers_of)
 
 
 def _among(sets: Ints, others: Ints) -> Mask:
@@ -113,8 +117,11 @@ def _among(sets: Ints, others: Ints) -> Mask:
 def line_ups(slice_: Slice, past: Slice, random: Random) -> list[Ints]:
     """The next year's new sets, each followed by COPIES false ones, in one unpadded array for each size."""
     year, rows = past.until + 1, []
+    papers = np.flatnonzero(slice_.years == year)
+    papers = random.choice(papers, _MOST_PAPERS, replace=False) if len(papers) > _MOST_PAPERS else papers
+    next_year = slice_.select(np.isin(np.arange(slice_.papers.num_rows), papers))
     for view, most in _REAL_SETS.items():
-        true = random.permutation(new_sets(slice_, past, year, view))[:most]
+        true = random.permutation(new_sets(next_year, past, year, view))[:most]
         if not len(true):
             continue
         # A large set is cut down to a random part of itself.
@@ -122,7 +129,7 @@ def line_ups(slice_: Slice, past: Slice, random: Random) -> list[Ints]:
         true = np.pad(
             np.take_along_axis(true, order, 1), [(0, 0), (0, _LARGEST_REAL - order.shape[1])], constant_values=PAD
         )
-        pool = _thinned(past, pool_of(slice_, past, year, view))
+        pool = thinned(past, pool_of(slice_, past, year, view))
         false, whole = corrupt(true, uniformly(pool), COPIES, random)
         true, false = true[whole], false.reshape(-1, COPIES, _LARGEST_REAL)
         if view == "trimmed":
@@ -134,12 +141,3 @@ def line_ups(slice_: Slice, past: Slice, random: Random) -> list[Ints]:
                 false[whole, places] = harder.reshape(-1, copies, _LARGEST_REAL)
         rows.append(np.concatenate([true[:, None], false], axis=1).reshape(-1, _LARGEST_REAL))
     return [sets for _, sets in by_size(np.concatenate(rows))] if rows else []
-
-
-def _thinned(past: Slice, pool: Ints) -> Ints:
-    """A pool in which a few rare concepts stand for them all, so that few names need be read."""
-    rare = pool[past.counts[pool] < MIN_PAPERS]
-    step = len(rare) // _RARE_POOL + 1
-    # Chosen by name, the same ones come up at every cut-off.
-    ranked = rare[np.argsort(pd.util.hash_array(np.array(past.names(rare), object)))]
-    return np.concatenate([np.setdiff1d(pool, rare), np.repeat(ranked[: len(rare) // step], step)])

@@ -5,23 +5,24 @@ concepts, so a concept's measures do not depend on which others were chosen.
 """
 
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow.compute as pc
 import torch
 from scipy import sparse
 
 from ideagraph_models.baselines import divide_columns
 from ideagraph_models.eligibility import Vectors
-from ideagraph_models.products import blocks, dense
-from ideagraph_models.slice import Floats, Ints, Slice
+from ideagraph_models.forecast.namesakes import namesakes
+from ideagraph_models.graph import ConceptGraph
+from ideagraph_models.slice import Floats, Ints, Slice, with_data
 
 MAX_CORE = 10_000
 # Links and venues fade more slowly here than in a slice's `links`, since a rare concept has few of them.
 SLOW_DECAY = 0.8
 _AUTHOR_DECAY = 0.7
-_NAMESAKES = 10
-_NAMESAKE_SHARPNESS = 8
 
 
 def core_of(slice_: Slice) -> Ints:
@@ -29,12 +30,15 @@ def core_of(slice_: Slice) -> Ints:
 
 
 class History:
-    def __init__(self, slice_: Slice, concepts: Ints, vectors: Vectors) -> None:
-        self.slice, self._vectors = slice_, vectors
+    def __init__(self, slice_: Slice, concepts: Ints, vectors: Vectors, cache: Path | None) -> None:
+        self.slice, self._cache = slice_, cache
         self.core = core_of(slice_)
         self.concepts: Ints = np.union1d(concepts, self.core)
         self.core_rows = np.searchsorted(self.concepts, self.core)
-        self.papers = sparse.csr_array(slice_.incidence[:, self.concepts].T)
+        self.papers = slice_.papers_of[self.concepts]
+        read = vectors(slice_.names(self.concepts))
+        # Unit text vectors, less what all the field's names have in common.
+        self.names: Floats = units(read - read[self.core_rows].mean(axis=0))
 
     def count(self, decay: float) -> Floats:
         return np.asarray(self.papers @ self.slice.weights(decay))
@@ -42,7 +46,7 @@ class History:
     @cached_property
     def company(self) -> sparse.csr_array:
         """By the core: the papers shared."""
-        return self.slice.co_occurrence(SLOW_DECAY)[self.concepts][:, self.core]
+        return self.slice.co_occurrence(SLOW_DECAY, self.concepts, self.core)
 
     @cached_property
     def neighbours(self) -> sparse.csr_array:
@@ -52,7 +56,7 @@ class History:
     @cached_property
     def profile(self) -> sparse.csr_array:
         """By the core: unit rows, in which a hub counts for less."""
-        totals = self.company[self.core_rows].sum(axis=1)
+        totals = self.company.sum(axis=1)[self.core_rows]
         return sparse.csr_array(units(divide_columns(self.company.sqrt(), np.sqrt(np.sqrt(totals) + 1))))
 
     @cached_property
@@ -69,53 +73,60 @@ class History:
         return np.asarray(np.log((papers @ latest + 0.3) / (papers @ earlier * (latest.sum() / earlier.sum()) + 0.3)))
 
     @cached_property
-    def names(self) -> Floats:
-        """Unit text vectors, less what all the field's names have in common."""
-        vectors = self._vectors(self.slice.names(self.concepts))
-        return np.asarray(units(vectors - vectors[self.core_rows].mean(axis=0)))
-
-    @cached_property
     def namesakes(self) -> sparse.csr_array:
         """By the core: the few concepts with the nearest names, weighted by their nearness."""
-        core, count, found = self.names[self.core_rows], min(_NAMESAKES, len(self.core)), []
-        for rows in blocks(len(self.concepts), len(core)):
-            cosines = self.names[rows] @ core.T
-            cosines[rows[:, None] == self.core_rows] = -1
-            nearest, columns = (part.numpy().ravel() for part in torch.from_numpy(cosines).topk(count))
-            weights = np.exp(_NAMESAKE_SHARPNESS * (nearest - 1))
-            found.append(sparse.csr_array((weights, (np.arange(len(weights)) // count, columns)), cosines.shape))
-        return sparse.vstack(found, format="csr")
+        return namesakes(self.names, self.core_rows, self._cache)
 
     @cached_property
     def authors(self) -> sparse.csr_array:
         """By authors: their papers on the concept, each counting for less the more authors it has."""
         weights = self.slice.weights(_AUTHOR_DECAY) / np.sqrt(np.maximum(self.slice.authors.sum(axis=1), 1))
-        return sparse.csr_array(self.papers @ sparse.diags_array(weights) @ self.slice.authors)
+        return with_data(self.papers, weights[self.papers.indices]) @ self.slice.authors
 
     @cached_property
     def venues(self) -> sparse.csr_array:
         """By venues: unit rows."""
-        _, venue = np.unique(np.asarray(self.slice.papers["venue"]), return_inverse=True)
+        venue = np.asarray(pc.rank(self.slice.papers["venue"], tiebreaker="dense"), np.int32) - 1
         placed = sparse.csr_array((self.slice.weights(SLOW_DECAY), (np.arange(len(venue)), venue)))
         return shares(self.papers @ placed).sqrt()
 
     def reduced(self, matrix: sparse.csr_array, width: int) -> Floats:
         """Unit rows in the core's leading singular vectors, by randomised subspace iteration (Halko et al. 2011)."""
         core = matrix[self.core_rows]
+        turned = core.T.tocsr()
         basis = np.random.default_rng(0).standard_normal((core.shape[0], width + 8), np.float32)
         for _ in range(3):
-            basis = torch.linalg.qr(torch.from_numpy(core @ (core.T @ basis))).Q.numpy()
-        right = core.T @ basis
+            basis = torch.linalg.qr(torch.from_numpy(times(core, times(turned, basis)))).Q.numpy()
+        right = times(turned, basis)
         values, turn = np.linalg.eigh((right.T @ right).astype(np.float64))
         kept = np.flatnonzero(values > 1e-4 * max(values[-1], 1e-9))[::-1][:width]
-        vectors = matrix @ (right @ (turn[:, kept] / np.sqrt(values[kept])).astype(np.float32))
-        return np.asarray(units(np.pad(vectors, [(0, 0), (0, width - len(kept))])))
+        scaled = np.pad(turn[:, kept] / np.sqrt(values[kept]), [(0, 0), (0, width - len(kept))]).astype(np.float32)
+        return np.asarray(units(times(matrix, right @ scaled)))
+
+
+def times(matrix: sparse.csr_array, vectors: Floats) -> Floats:
+    """matrix @ vectors, several times as fast as by SciPy."""
+    return ConceptGraph(matrix, "cpu").sums(torch.from_numpy(vectors).float()).numpy()
 
 
 def shares(matrix: sparse.csr_array) -> sparse.csr_array:
-    return sparse.csr_array(sparse.diags_array(1 / np.maximum(matrix.sum(axis=1), 1e-12)) @ matrix)
+    return sparse.csr_array(_scaled(matrix, 1 / np.maximum(matrix.sum(axis=1), 1e-12)))
 
 
 def units(matrix: Any) -> Any:
-    lengths = np.sqrt(np.maximum(dense((matrix * matrix).sum(axis=1)), 1e-20))
-    return sparse.diags_array(1 / lengths) @ matrix
+    return _scaled(matrix, 1 / lengths(matrix))
+
+
+def lengths(matrix: Any) -> Floats:
+    return np.asarray(np.sqrt(np.maximum(squares(matrix), 1e-20)))
+
+
+def squares(matrix: Any) -> Floats:
+    """Each row's sum of squares."""
+    return np.asarray((with_data(matrix, matrix.data**2) if sparse.issparse(matrix) else matrix**2).sum(axis=1))
+
+
+def _scaled(matrix: Any, factors: Any) -> Any:
+    if sparse.issparse(matrix):
+        return with_data(matrix, matrix.data * np.repeat(factors, np.diff(matrix.indptr)))
+    return matrix * factors[:, None]

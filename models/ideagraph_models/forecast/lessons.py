@@ -1,6 +1,5 @@
 """What `forecast` learns from at each cut-off year, and its loss."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +14,7 @@ from ideagraph_models.forecast.candidates import COPIES, QUOTAS, Outcomes, line_
 from ideagraph_models.forecast.network import APPEARS, IS_REAL, Group, Network, Scene
 from ideagraph_models.forecast.staging import SETS, SOLUTIONS, Stage
 from ideagraph_models.slice import Ints, Slice
+from ideagraph_models.trials import working_concepts
 from ideagraph_models.workers import own_rows
 
 BATCH = 2_048
@@ -38,34 +38,42 @@ class Lesson:
         return sum(len(group) for group, _ in self.outcomes)
 
 
-def make_lessons(
-    slice_: Slice,
-    cutoff: int,
-    horizon: int,
-    staging: Callable[[Slice, Ints], Stage],
-    vectors: Vectors,
-    seed: int,
-    *,
-    solutions: bool,
-) -> dict[str, Lesson]:
-    """A lesson for each network to which something new happened after the cut-off."""
+@dataclass(frozen=True)
+class Case:
+    """The sets of one cut-off and what became of them, before they are measured."""
+
+    past: Slice
+    years: int
+    exposure: float
+    concepts: Ints
+    outcomes: list[Outcomes]
+    line_ups: list[Ints]
+    solutions: Outcomes | None
+
+    def lessons(self, stage: Stage) -> dict[str, Lesson]:
+        """One for each network to which something new happened after the cut-off."""
+
+        def lesson(name: str, found: list[Outcomes], real: list[Ints]) -> Lesson:
+            view = stage.view(name)
+            groups = view.groups([*(one.sets for one in found), *real])
+            grouped = list(zip(groups, found, strict=False))
+            return Lesson(self.past.until, self.years, self.exposure, view.scene, grouped, groups[len(found) :])
+
+        lessons = {SETS: lesson(SETS, self.outcomes, self.line_ups)}
+        return lessons | ({SOLUTIONS: lesson(SOLUTIONS, [self.solutions], [])} if self.solutions else {})
+
+
+def make_case(slice_: Slice, cutoff: int, horizon: int, vectors: Vectors, seed: int, *, solutions: bool) -> Case | None:
+    """None if nothing new happened after the cut-off."""
     past, future = slice_.cut(cutoff), slice_.between(cutoff + 1, min(cutoff + horizon, slice_.until))
-    random = np.random.default_rng([seed, cutoff])
-    found = outcomes(past, future, vectors, random)
+    random, pool = np.random.default_rng([seed, cutoff]), working_concepts(past)
+    found = outcomes(past, future, pool, vectors, random)
     if not any(one.appeared.any() for one in found):
-        return {}
+        return None
     real = line_ups(slice_, past, random)
-    stage = staging(past, np.unique(np.concatenate([past.eligible, *(sets.ravel() for sets in real)])))
-
-    def lesson(name: str, found: list[Outcomes], real: list[Ints]) -> Lesson:
-        view, exposed = stage.view(name), exposure(past, future.papers.num_rows)
-        grouped = [(view.group(one.sets), one) for one in found]
-        return Lesson(cutoff, future.until - cutoff, exposed, view.scene, grouped, list(map(view.group, real)))
-
-    lessons = {SETS: lesson(SETS, found, real)}
-    if solutions and (solved := solution_outcomes(past, future, vectors, random)):
-        lessons[SOLUTIONS] = lesson(SOLUTIONS, [solved], [])
-    return lessons
+    solved = solution_outcomes(past, future, pool, vectors, random) if solutions else None
+    concepts = np.unique(np.concatenate([pool, *(sets.ravel() for sets in real)]))
+    return Case(past, future.until - cutoff, exposure(past, future.papers.num_rows), concepts, found, real, solved)
 
 
 class Learner(nn.Module):

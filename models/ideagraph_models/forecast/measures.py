@@ -8,9 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from ideagraph_models.baselines import divide_columns, half_walk
-from ideagraph_models.forecast.history import SLOW_DECAY, History, shares, units
+from ideagraph_models.forecast.history import SLOW_DECAY, History, lengths, shares, squares, times, units
 from ideagraph_models.products import Pairs, dense
-from ideagraph_models.slice import DECAY, Floats
+from ideagraph_models.slice import DECAY, Floats, with_data
 
 
 @dataclass(frozen=True)
@@ -35,20 +35,20 @@ def _counts(history: History) -> Part:
 
 def _structure(history: History) -> Part:
     slice_, concepts, neighbours = history.slice, history.concepts, history.neighbours
-    around, steps = slice_.links[concepts], half_walk(slice_.links)[concepts]
-    recent, ever, to_core = around[:, concepts], slice_.co_occurrence(1)[concepts][:, concepts], around[:, history.core]
+    around, steps = slice_.links[concepts], half_walk(slice_.links, concepts)
+    recent, ever, to_core = around[:, concepts], slice_.linking(history.papers, 1), around[:, history.core]
     broad_topics = units(history.topics[:, :16])
     return Part(
         [
             *(log(np.diff(links.indptr), 1) for links in (around, to_core)),
             *(log(links.sum(axis=1), 0.1) for links in (around, to_core)),
             log(history.company.sum(axis=1) / (history.count(SLOW_DECAY) + 1e-3), 0.3),
-            log(neighbours.power(2).sum(axis=1), 0.01),
+            log(squares(neighbours), 0.01),
             neighbours @ log(history.count(DECAY), 0.1)[history.core_rows],
         ],
         lambda pairs: [
             log(pairs.cells(recent), 0.02),
-            log(pairs.cells(ever), 0.3),
+            log(pairs.products(ever, history.papers), 0.3),
             log(pairs.products(steps), 1e-3),
             np.sqrt(pairs.products(history.profile)),
             pairs.products(history.topics),
@@ -63,8 +63,8 @@ def _growth(history: History) -> Part:
     return Part(
         [
             *(log(history.count(decay), 0.1) for decay in (0, 0.25, SLOW_DECAY)),
-            dense((history.papers @ sparse.diags_array(1 / (1 + ages))).max(axis=1)),
-            np.log1p(dense((history.papers @ sparse.diags_array(ages)).max(axis=1))),
+            _greatest(history.papers, 1 / (1 + ages)),
+            np.log1p(_greatest(history.papers, ages)),
             np.log1p(history.papers @ ages / np.maximum(history.count(1), 1)),
             history.growth,
             history.trend(history.papers, 0, DECAY),
@@ -74,11 +74,15 @@ def _growth(history: History) -> Part:
     )
 
 
+def _greatest(papers: sparse.csr_array, values: Any) -> Floats:
+    return dense(with_data(papers, values[papers.indices]).max(axis=1))
+
+
 def _text(history: History) -> Part:
     """A concept without papers has only these: its name, and what is known of concepts with names like it."""
     names, namesakes, core = history.names, history.namesakes, history.core_rows
     near, recent = shares(namesakes), history.count(DECAY)[core]
-    context, topics = units(history.profile @ names[core]), units(history.topics + near @ history.topics[core])
+    context, topics = units(times(history.profile, names[core])), units(history.topics + near @ history.topics[core])
     return Part(
         [
             np.log([name.count(" ") + 1 for name in history.slice.names(history.concepts)]),
@@ -104,17 +108,25 @@ def _authors(history: History) -> Part:
     core_papers = history.papers[history.core_rows].T
     paper_growth = core_papers @ history.growth[history.core_rows] / np.maximum(core_papers.sum(axis=1), 1)
     rare = divide_columns(authors, np.sqrt(authors[history.core_rows].sum(axis=0) + 0.1))
-    unit = sparse.csr_array(units(rare))
-    circles = history.reduced(unit, 48)
+    circles, length = history.reduced(units(rare), 48), lengths(rare)
+
+    def measure(pairs: Pairs) -> list[Floats]:
+        shared = pairs.products(rare)
+        return [
+            log(shared, 1e-3),
+            np.sqrt(shared / length[pairs.first] / length[pairs.second]),
+            pairs.products(circles),
+        ]
+
     return Part(
         [
             log(np.diff(authors.indptr), 1),
             log(authors @ activity, 0.1),
-            log(usual.power(2).sum(axis=1), 0.01),
+            log(squares(usual), 0.01),
             usual @ log(activity, 0.1),
             usual @ (slice_.authors.T @ (paper_growth * weights) / (activity + 0.3)),
         ],
-        lambda pairs: [log(pairs.products(rare), 1e-3), np.sqrt(pairs.products(unit)), pairs.products(circles)],
+        measure,
     )
 
 
@@ -125,16 +137,20 @@ def _venues(history: History) -> Part:
 def _lineage(history: History) -> Part:
     """What narrower and broader concepts have done."""
     slice_, concepts = history.slice, history.concepts
-    ancestors, covered = slice_.ancestors[concepts], sparse.csr_array(slice_.covered.T)
+    ancestors, covered = slice_.ancestors[concepts], slice_.papers_under[concepts]
     related = sparse.csr_array(ancestors[:, concepts] + ancestors[:, concepts].T)
-    links = slice_.shared_papers(slice_.covered[:, concepts], SLOW_DECAY)
+    links = slice_.linking(covered, SLOW_DECAY)
     return Part(
         [
-            log(covered[concepts] @ slice_.weights(DECAY), 0.1),
+            log(covered @ slice_.weights(DECAY), 0.1),
             log(np.maximum(ancestors @ slice_.popularity() - history.count(DECAY), 0), 0.3),
-            shares(ancestors) @ history.trend(covered, 0.25, SLOW_DECAY),
+            shares(ancestors) @ history.trend(slice_.papers_under, 0.25, SLOW_DECAY),
         ],
-        lambda pairs: [log(pairs.cells(links), 0.05), pairs.cells(related), np.minimum(pairs.products(ancestors), 1)],
+        lambda pairs: [
+            log(pairs.products(links, covered), 0.05),
+            pairs.cells(related),
+            np.minimum(pairs.products(ancestors), 1),
+        ],
     )
 
 

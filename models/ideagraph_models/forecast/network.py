@@ -103,8 +103,8 @@ def _pool(group: Group, pairs: Tensor, sums: Tensor) -> Tensor:
     if each == 1:
         return torch.cat([pairs, pairs, pairs, pairs, sums, size], 1)
     pairs = pairs.view(count, each, -1)
-    oddest = (members @ pairs).min(1).values
-    extremes = pairs.min(1).values, pairs.max(1).values
+    oddest = (members @ pairs).amin(1)
+    extremes = pairs.amin(1), pairs.amax(1)
     return torch.cat([pairs.mean(1), *extremes, oddest, sums.view(count, each, -1).mean(1), size], 1)
 
 

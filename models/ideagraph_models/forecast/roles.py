@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from ideagraph_models.forecast.history import SLOW_DECAY, History, shares, units
+from ideagraph_models.forecast.history import SLOW_DECAY, History, shares, squares, times, units
 from ideagraph_models.forecast.measures import Part, log
 from ideagraph_models.products import Pairs
 from ideagraph_models.slice import DECAY, Floats
@@ -21,7 +21,7 @@ def roles(history: History) -> Part:
     solved, stated = partners(SOLVES, SLOW_DECAY), partners(ANY, SLOW_DECAY)
     to_core, papers = solved[:, core].log1p(), history.count(SLOW_DECAY) + 0.5
     usual = shares(to_core)
-    names, topics = (units(usual @ vectors[core]) for vectors in (history.names, history.topics))
+    names, topics = (units(times(usual, vectors[core])) for vectors in (history.names, history.topics))
     # The partners' partners: what is used for the same problems, or is solved by the same means.
     peers = sparse.csr_array(usual @ usual[core])
     lineage = history.slice.ancestors[concepts][:, history.core]
@@ -44,7 +44,7 @@ def roles(history: History) -> Part:
             log(np.diff(solved.indptr), 0.5),
             log(partners(SOLVES, DECAY).log1p().sum(axis=1), 0.1),
             *(log(matrix.sum(axis=1) / papers, 0.03) for matrix in (solved, stated, partners(AGAINST, SLOW_DECAY))),
-            log(usual.power(2).sum(axis=1), 0.01),
+            log(squares(usual), 0.01),
         ],
         measure,
     )

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from ideagraph_models.baselines import half_walk
 from ideagraph_models.eligibility import Eligible, Vectors
-from ideagraph_models.products import blocks, dense
+from ideagraph_models.products import blocks, crossed, dense
 from ideagraph_models.proposing import WALK_SHARE, Found, best
 from ideagraph_models.sets import contained
 from ideagraph_models.slice import Ints, Mask, Slice
@@ -49,7 +49,7 @@ class Space:
         for first, second in combinations(np.searchsorted(self._eligible.active, sets).T, 2):
             fit &= self._eligible.related[first, second] == 0
         if sets.shape[1] > 2 and fit.any():
-            fit[fit] = ~contained(sets[fit], self.slice.covered)
+            fit[fit] = ~contained(sets[fit], self.slice.covered, self.slice.papers_under)
         return fit
 
     def every_pair(self) -> Iterator[Ints]:
@@ -64,7 +64,7 @@ class Space:
         links, steps, popularity = self.slice.links, half_walk(self.slice.links), self.slice.popularity()
         found: Found = np.zeros((0, 2), np.int64), np.zeros(0, np.float32)
         for problems, solutions, open_ in self._blocks():
-            strengths = dense(links[problems][:, solutions] + WALK_SHARE * steps[problems] @ steps[solutions].T)
+            strengths = dense(links[problems][:, solutions]) + WALK_SHARE * crossed(steps[problems], steps[solutions])
             strengths += np.outer(popularity[problems], popularity[solutions]) / popularity.sum()
             row, column = np.nonzero(open_)
             sets = np.column_stack([problems[row], solutions[column]])
@@ -75,6 +75,6 @@ class Space:
         every, solutions = self.pools(2)
         columns = np.searchsorted(self._eligible.active, solutions)
         for problems in (every[rows] for rows in blocks(len(every), 2 * len(solutions))):
-            related = self._eligible.related[np.searchsorted(self._eligible.active, problems)][:, columns]
-            open_ = dense(self._closed[problems][:, solutions] + related) == 0
+            open_ = self._eligible.partners(np.searchsorted(self._eligible.active, problems), columns)
+            open_ &= dense(self._closed[problems][:, solutions]) == 0
             yield problems, solutions, open_ & self.triples.typed(problems[:, None], solutions)
