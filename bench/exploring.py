@@ -17,6 +17,8 @@ from ideagraph import Ideagraph
 from ideagraph_cypher.queries import named_queries
 
 BUSY_AUTHOR = "MATCH (a:Author) RETURN a.name AS name ORDER BY COUNT { (a)-[:WROTE]->() } DESC, name SKIP 100 LIMIT 1"
+LATEST_PAPERS = """MATCH (p:Paper) WHERE p.abstract IS NOT NULL
+    RETURN p.title AS title, p.abstract AS abstract, p.year AS year ORDER BY year DESC, p.id LIMIT 20"""
 
 
 def timed(name: str, work: Callable[[], object], times: int, warm: int) -> None:
@@ -52,6 +54,9 @@ if "--queries" not in sys.argv:
     for author in graph.query(BUSY_AUTHOR)["name"]:
         command("ideas --author, computed", "ideas", "--author", author, "--fresh")
     with TemporaryDirectory() as folder:
+        own = Path(folder, "own.csv")
+        graph.query(LATEST_PAPERS).to_csv(own, index=False)
+        command("ideas --papers, computed", "ideas", "--papers", str(own), "--fresh")
         command("report", "report", str(Path(folder, "report.html")), "--no-backtest", times=1)
     for run in set(graph.runs()["id"]) - before:
         graph.delete_run(run)
