@@ -16,6 +16,7 @@ Draw = Callable[[Ints, Ints, np.random.Generator], Ints]
 # A bin of popularity holds at least this many concepts: a smaller one joins the next one down.
 LEAST_BIN = 20
 _TRIES = 30
+MOST_CONCEPTS = 150_000
 RESERVES = 25_000
 
 
@@ -43,13 +44,18 @@ def corrupt(
     return false[np.repeat(whole, copies)], whole
 
 
-def reserves(slice_: Slice) -> Mask:
-    """The concepts that may replace a member in training: all, or about RESERVES of them by lot.
+def too_many_names(slice_: Slice) -> bool:
+    """Whether a model should be spared reading the names of all its concepts."""
+    return bool(np.count_nonzero(slice_.counts) > MOST_CONCEPTS)
 
-    A model reads the name of each, so without a limit a large corpus would have all its names read.
+
+def reserves(slice_: Slice) -> Mask:
+    """The concepts that may replace a member in training: all, or in a large corpus about RESERVES of them by lot.
+
+    Validation must not use the same ones, or a network would gain by learning them by heart.
     """
-    lots = np.random.default_rng(0).random(slice_.concepts.num_rows)
-    return np.asarray(lots * np.count_nonzero(slice_.counts) < RESERVES)
+    share = RESERVES / np.count_nonzero(slice_.counts) if too_many_names(slice_) else 1
+    return np.asarray(np.random.default_rng(RESERVES).random(slice_.concepts.num_rows) < share)
 
 
 def uniformly(pool: Ints) -> Draw:

@@ -9,7 +9,7 @@ from ideagraph_models.metrics import ranks
 from ideagraph_models.model import Scorer
 from ideagraph_models.negatives import by_neighbours, by_popularity, corrupt, uniformly
 from ideagraph_models.sets import PAD, contained, paper_sets
-from ideagraph_models.slice import Floats, Ints, Mask, Slice
+from ideagraph_models.slice import Floats, Ints, Slice
 
 FALSE_SETS = 100
 KS = (10, 20, 30)
@@ -78,10 +78,9 @@ def make_trial(
     copies: int = FALSE_SETS,
     most: int | None = None,
     seed: int = 0,
-    among: Mask | None = None,
     thin: bool = False,
 ) -> Trial:
-    """It is empty if the year has no such set. Uniform replacements may be drawn from `among` some, or `thinned`."""
+    """It is empty if the year has no such set. Uniform replacements may be `thinned`."""
     past, random = slice_.cut(cutoff), np.random.default_rng(seed)
     true = new_sets(slice_, past, year, view)
     if most and len(true) > most:
@@ -90,7 +89,6 @@ def make_trial(
         return Trial(true, true)
     if negatives == "uniform":
         pool = pool_of(slice_, past, year, view)
-        pool = pool if among is None else pool[among[pool]]
         false, whole = corrupt(true, uniformly(thinned(past, pool) if thin else pool), copies, random)
     else:
         false, whole = corrupt(true, HARD[negatives](past), copies, random, new_to=past)

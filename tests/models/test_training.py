@@ -6,9 +6,10 @@ import pytest
 import torch
 from scipy.special import expit
 
-from ideagraph_models import checkpoints
+from ideagraph_models import checkpoints, negatives
 from ideagraph_models.errors import ModelError
 from ideagraph_models.forecast.calibration import Record, calibrate, chances, expected_papers
+from ideagraph_models.paper.networks import Dropout
 from ideagraph_models.paper.snapshot import graph_links
 from ideagraph_models.registry import make_model
 from ideagraph_models.sets import pad
@@ -95,6 +96,29 @@ def test_a_higher_threshold_thins_the_graph(resources):
     links = [graph_links(PAST, model.settings).nnz for model in models]
     assert links == [(PAST.co_occurrence(1) >= least).nnz for least in (1, 3)]
     assert links[1] < links[0]
+
+
+def test_a_large_corpus_has_only_some_of_its_names_read(resources, monkeypatch):
+    monkeypatch.setattr(negatives, "MOST_CONCEPTS", 1_000)
+    monkeypatch.setattr(negatives, "RESERVES", 100)
+    slice_ = make_slice([(2000 + at % 4, [f"a{at % 31}", f"b{at % 37}", f"rare {at}"]) for at in range(4_000)])
+    teacher = make_model("cp-gnn", {"sample_over": 0, "papers": 50}, resources).teacher(slice_)
+    names = [len(lesson.snapshot.names) for lesson in teacher.yearly_lessons(0)]
+    assert 68 + 50 < min(names) <= max(names) < 68 + 50 + 120
+
+
+def test_dropout_drops_its_share_and_keeps_the_mean():
+    torch.manual_seed(0)
+    kept = Dropout(0.2)(torch.ones(9_999, 7))
+    np.testing.assert_allclose((kept == 0).float().mean(0), 0.2, atol=0.02)
+    assert kept.max() == 1.25
+
+
+def test_a_jobs_prompts_go_with_its_checkpoints(resources, tmp_path):
+    kept = replace(resources, cache=tmp_path / "cache", checkpoints=tmp_path / "job")
+    fitted("cp-pro", {"epochs": 1, "years": 1}, kept)
+    [lasting], [passing] = (list(folder.glob("*.sqlite")) for folder in (kept.cache, kept.checkpoints))
+    assert passing.stat().st_size > 10 * lasting.stat().st_size
 
 
 def test_calibration_keeps_its_promise_when_more_is_published():

@@ -13,7 +13,7 @@ from torch.nn.functional import softplus
 from ideagraph_models.errors import nothing_to_learn
 from ideagraph_models.fitting import Course, Random, Step, judging_loss
 from ideagraph_models.metrics import f1, ranks
-from ideagraph_models.negatives import corrupt, reserves, uniformly
+from ideagraph_models.negatives import corrupt, reserves, too_many_names, uniformly
 from ideagraph_models.paper.networks import SetNetwork
 from ideagraph_models.paper.settings import Settings
 from ideagraph_models.paper.snapshot import Snapshot
@@ -105,8 +105,8 @@ class Teacher:
     def exam(self, seed: int) -> Exam:
         whole, year, by_f1 = self.slice, self.slice.until, self.settings.select == "f1"
         copies, most = self.settings.negatives if by_f1 else _VALIDATION_COPIES, 150 if self.frugal else 1_000
-        trial = partial(make_trial, whole, year - 1, year, copies=copies, most=most, seed=seed, among=reserves(whole))
-        trials = [trial(view) for view in _VIEWS[by_f1:]]
+        trial = partial(make_trial, whole, year - 1, year, thin=too_many_names(whole))
+        trials = [trial(view, copies=copies, most=most, seed=seed) for view in _VIEWS[by_f1:]]
         required(trials[-1], year - 1, year)  # another field's year may have whole sets and no trimmed ones
         trials = [one for one in trials if len(one.true)]
         return Exam(self.snapshot(whole.cut(year - 1), _members(*(one.sets for one in trials))), trials, by_f1)
