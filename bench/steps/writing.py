@@ -1,0 +1,106 @@
+"""Writing nlp's graph, beside py2neo's bulk merge and plain UNWIND + MERGE. Each has a server of its own.
+
+The peers are given only the rows that are new or changed, ready as lists, and delete nothing.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import neo4j
+import numpy as np
+import py2neo
+import pyarrow.compute as pc
+from commands import empty_workspace
+from py2neo.bulk import merge_nodes, merge_relationships
+from slices import corpus, workspace
+from timing import Race, timed
+
+from ideagraph.corpus import Corpus
+from ideagraph.deriving import derive, graph_of
+from ideagraph.publishing import write_graph
+from ideagraph_cypher.address import Address
+from ideagraph_cypher.writing.difference import compare, match_links, match_nodes, pairs
+from ideagraph_cypher.writing.parts import ENDS, Graph, Links, Nodes
+
+BATCH = 10_000
+HELD_UNTIL = 2019
+
+# A node's labels, or a link's start, type and end; and rows of properties, or of a start, properties and an end.
+Batch = tuple[tuple[str, ...], list[Any]]
+
+
+def races() -> list[Race]:
+    if not workspace("nlp").corpus_file.exists():
+        corpus("nlp")
+    whole = Corpus.open(workspace("nlp").corpus_file)
+    earlier = replace(whole, records=whole.records.filter(pc.field("year") <= HELD_UNTIL))
+    wanted, held = (graph_of(derive(one, [])) for one in (whole, earlier))
+    return [
+        _race("A first load of nlp", whole, None, wanted, 3),
+        _race(f"nlp after {HELD_UNTIL}, into the graph up to then", whole, held, wanted, 2),
+    ]
+
+
+def _race(job: str, owner: Corpus, held: Graph | None, wanted: Graph, target: float) -> Race:
+    batches = list(_batches(held or wanted.emptied(), wanted))
+    peers: dict[str, Callable[[Address, list[Batch]], None]] = {"UNWIND + MERGE": _unwind, "py2neo": _py2neo}
+    seconds = {}
+    for name in ("ours", *peers):
+        with empty_workspace() as home:
+            if held:
+                write_graph(home, owner, held)
+            with home.connect() as (database, _):
+                address = database.address
+                if name in peers:
+                    database.script("schema")
+            work = (
+                partial(peers[name], address, batches) if name in peers else partial(write_graph, home, owner, wanted)
+            )
+            seconds[name] = timed(work)[0]
+    best, other = sorted(peers, key=seconds.__getitem__)
+    note = f"{sum(len(rows) for _, rows in batches):,} nodes and links; {other} took {seconds[other]:.0f} s"
+    return Race(job, best, seconds[best], seconds["ours"], target, note)
+
+
+def _unwind(address: Address, batches: list[Batch]) -> None:
+    with neo4j.GraphDatabase.driver(address.bolt_url, auth=(address.username, address.password)) as driver:
+        for names, rows in batches:
+            if len(names) == 3:
+                ends = f"MATCH (a:{names[0]} {{id: row[0]}}) MATCH (b:{names[2]} {{id: row[2]}})"
+                text = f"{ends} MERGE (a)-[r:{names[1]}]->(b) SET r += row[1]"
+            else:
+                text = f"MERGE (n:{names[0]} {{id: row.id}}) SET n += row, n:{names[-1]}"
+            driver.execute_query(f"UNWIND $rows AS row {text}", rows=rows)
+
+
+def _py2neo(address: Address, batches: list[Batch]) -> None:
+    graph = py2neo.Graph(address.bolt_url, auth=(address.username, address.password))
+    for names, rows in batches:
+        if len(names) == 3:
+            merge_relationships(graph.auto(), rows, names[1], (names[0], "id"), (names[2], "id"))
+        else:
+            merge_nodes(graph.auto(), rows, (names[0], "id"), set(names))
+
+
+def _batches(held: Graph, wanted: Graph) -> Iterator[Batch]:
+    matches = {old.label: match_nodes(old.table, new.table) for old, new in zip(held.nodes, wanted.nodes, strict=True)}
+    ids = {nodes.label: nodes.table["id"] for nodes in wanted.nodes}
+    for old, new in zip(held.parts, wanted.parts, strict=True):
+        if isinstance(new, Nodes):
+            table = new.table.take(np.sort(np.concatenate(compare(old.table, new.table, matches[new.label])[1:])))
+            kinds = [((new.label, one), table.filter(pc.field("label") == one)) for one in new.labels]
+            groups = [(names, part.select(new.keys).to_pylist()) for names, part in kinds or [((new.label,), table)]]
+        else:
+            groups = [((new.start, new.type, new.end), _link_rows(old, new, matches, ids))]
+        yield from ((names, rows[at : at + BATCH]) for names, rows in groups for at in range(0, len(rows), BATCH))
+
+
+def _link_rows(old: Any, new: Links, matches: dict[str, np.ndarray], ids: dict[str, Any]) -> list[Any]:
+    before = pairs(matches[new.start][old.table["start"]], matches[new.end][old.table["end"]])
+    found = match_links(before, pairs(*(np.asarray(new.table[name]) for name in ENDS)))
+    table = new.table.take(np.sort(np.concatenate(compare(old.table, new.table.select(new.keys), found)[1:])))
+    values = table.select(new.keys).to_pylist() if new.keys else [{}] * table.num_rows
+    starts, ends = ids[new.start].take(table["start"]).to_pylist(), ids[new.end].take(table["end"]).to_pylist()
+    return list(zip(starts, values, ends, strict=True))
