@@ -21,8 +21,8 @@ from ideagraph.corpus import Corpus
 from ideagraph.deriving import derive, graph_of
 from ideagraph.publishing import write_graph
 from ideagraph_cypher.address import Address
-from ideagraph_cypher.writing.difference import compare, match_links, match_nodes, pairs
-from ideagraph_cypher.writing.parts import ENDS, Graph, Links, Nodes
+from ideagraph_cypher.writing.difference import differences
+from ideagraph_cypher.writing.parts import Graph, Nodes
 
 BATCH = 10_000
 HELD_UNTIL = 2019
@@ -85,22 +85,17 @@ def _py2neo(address: Address, batches: list[Batch]) -> None:
 
 
 def _batches(held: Graph, wanted: Graph) -> Iterator[Batch]:
-    matches = {old.label: match_nodes(old.table, new.table) for old, new in zip(held.nodes, wanted.nodes, strict=True)}
     ids = {nodes.label: nodes.table["id"] for nodes in wanted.nodes}
-    for old, new in zip(held.parts, wanted.parts, strict=True):
-        if isinstance(new, Nodes):
-            table = new.table.take(np.sort(np.concatenate(compare(old.table, new.table, matches[new.label])[1:])))
-            kinds = [((new.label, one), table.filter(pc.field("label") == one)) for one in new.labels]
-            groups = [(names, part.select(new.keys).to_pylist()) for names, part in kinds or [((new.label,), table)]]
+    for part, (_, changed, new) in differences(held, wanted):
+        table = part.table.take(np.union1d(changed, new))
+        if isinstance(part, Nodes):
+            kinds = [((part.label, one), table.filter(pc.field("label") == one)) for one in part.labels]
+            groups = [(names, own.select(part.keys).to_pylist()) for names, own in kinds or [((part.label,), table)]]
         else:
-            groups = [((new.start, new.type, new.end), _link_rows(old, new, matches, ids))]
+            values = table.select(part.keys).to_pylist() if part.keys else [{}] * table.num_rows
+            starts, ends = (
+                ids[part.start].take(table["start"]).to_pylist(),
+                ids[part.end].take(table["end"]).to_pylist(),
+            )
+            groups = [((part.start, part.type, part.end), list(zip(starts, values, ends, strict=True)))]
         yield from ((names, rows[at : at + BATCH]) for names, rows in groups for at in range(0, len(rows), BATCH))
-
-
-def _link_rows(old: Any, new: Links, matches: dict[str, np.ndarray], ids: dict[str, Any]) -> list[Any]:
-    before = pairs(matches[new.start][old.table["start"]], matches[new.end][old.table["end"]])
-    found = match_links(before, pairs(*(np.asarray(new.table[name]) for name in ENDS)))
-    table = new.table.take(np.sort(np.concatenate(compare(old.table, new.table.select(new.keys), found)[1:])))
-    values = table.select(new.keys).to_pylist() if new.keys else [{}] * table.num_rows
-    starts, ends = ids[new.start].take(table["start"]).to_pylist(), ids[new.end].take(table["end"]).to_pylist()
-    return list(zip(starts, values, ends, strict=True))

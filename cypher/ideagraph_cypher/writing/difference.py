@@ -1,29 +1,48 @@
 """Compares the rows that a graph holds with those that it should hold."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ideagraph_cypher.writing.parts import ENDS, Graph, Links, Nodes
+
 _COMPARED = 1_000_000
 
 
 class Difference(NamedTuple):
-    """Row numbers: `stale` of the held table, `changed` and `new` of the wanted one."""
+    """`stale` has the `id` of nodes, or the ends of links. `changed` and `new` are rows of the wanted table."""
 
-    stale: np.ndarray
+    stale: pa.Table
     changed: np.ndarray
     new: np.ndarray
 
 
-def match_nodes(held: pa.Table, wanted: pa.Table) -> np.ndarray:
-    """For each held row the wanted row with its id, or -1."""
-    return np.asarray(pc.index_in(held["id"], wanted["id"].combine_chunks()).fill_null(-1), dtype=np.int64)
+def differences(held: Graph, wanted: Graph) -> Iterator[tuple[Nodes | Links, Difference]]:
+    """Each part of the wanted graph, with what it takes to get there. Stale links leave out those of stale nodes."""
+    matches = {}
+    for old, nodes in zip(held.nodes, wanted.nodes, strict=True):
+        found = pc.index_in(old.table["id"], nodes.table["id"].combine_chunks())
+        matches[nodes.label] = np.asarray(found.fill_null(-1), dtype=np.int64)
+        stale, changed, new = compare(old.table, nodes.table, matches[nodes.label])
+        yield nodes, Difference(old.table.select(["id"]).take(stale), changed, new)
+    for before, links in zip(held.links, wanted.links, strict=True):
+        pairs = _pairs(matches[links.start][before.table["start"]], matches[links.end][before.table["end"]])
+        same = _match(pairs, _pairs(*(np.asarray(links.table[name]) for name in ENDS)))
+        stale, changed, new = compare(before.table, links.table.select(links.keys), same)
+        gone = np.unique(pairs[stale][pairs[stale] >= 0])
+        yield links, Difference(pa.table([gone >> 32, gone & 0xFFFFFFFF], list(ENDS)), changed, new)
 
 
-def match_links(held: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """The same for links, given as `pairs`. Links that are held twice match nothing, so they are made anew."""
+def _pairs(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """One number for each two row numbers, which is negative if either is."""
+    return np.asarray(starts.astype(np.int64) << 32 | ends)
+
+
+def _match(held: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """For each held pair the wanted row, or -1. Links that are held twice match nothing, so they are made anew."""
     if not len(wanted):
         return np.full(len(held), -1)
     order = np.argsort(wanted, kind="stable")
@@ -33,13 +52,8 @@ def match_links(held: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     return np.asarray(rows)
 
 
-def pairs(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """One number for each two row numbers, which is negative if either is."""
-    return np.asarray(starts.astype(np.int64) << 32 | ends)
-
-
-def compare(held: pa.Table, wanted: pa.Table, matches: np.ndarray) -> Difference:
-    """`matches` has the wanted row of each held one. The tables have only the columns that count."""
+def compare(held: pa.Table, wanted: pa.Table, matches: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Stale rows of `held`, and changed and new ones of `wanted`. `matches` has the wanted row of each held one."""
     kept = np.flatnonzero(matches >= 0)
     differs = np.zeros(len(kept), bool)
     for name in wanted.column_names:
@@ -49,7 +63,7 @@ def compare(held: pa.Table, wanted: pa.Table, matches: np.ndarray) -> Difference
             differs[at : at + _COMPARED] |= _differ(old.take(rows), new.take(matches[rows]))
     missing = np.ones(wanted.num_rows, bool)
     missing[matches[kept]] = False
-    return Difference(np.flatnonzero(matches < 0), matches[kept[differs]], np.flatnonzero(missing))
+    return np.flatnonzero(matches < 0), matches[kept[differs]], np.flatnonzero(missing)
 
 
 def _differ(old: pa.Array, new: pa.Array) -> np.ndarray:

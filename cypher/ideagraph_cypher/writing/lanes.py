@@ -13,10 +13,6 @@ NODE_BATCH = 5_000
 LINK_BATCH = 20_000
 
 
-def batches(rows: np.ndarray, size: int) -> Iterator[np.ndarray]:
-    return (rows[at : at + size] for at in range(0, len(rows), size))
-
-
 def together(work: Callable[[np.ndarray], T], lanes: Sequence[np.ndarray], size: int) -> list[T]:
     """Do each lane's rows in batches, one batch of every lane at a time, so that Ctrl-C waits for few."""
     results: list[T] = []

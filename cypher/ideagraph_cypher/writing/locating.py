@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ideagraph_cypher.connection import Run
 from ideagraph_cypher.errors import DatabaseError
@@ -34,16 +35,19 @@ class Locator:
         together(find, spread(np.unique(rows[self._ids[label][rows] < 0])), LINK_BATCH)
         return np.asarray(self._ids[label][rows])
 
-    def links(self, links: Links, starts: np.ndarray, ends: np.ndarray) -> pd.DataFrame:
-        """Each `link` between the nodes of some two rows, in the store's order, and `at` which position they stand.
+    def ends(self, links: Links, rows: pa.Table) -> tuple[np.ndarray, np.ndarray]:
+        return self.nodes(links.start, np.asarray(rows["start"])), self.nodes(links.end, np.asarray(rows["end"]))
+
+    def links(self, links: Links, rows: pa.Table) -> pd.DataFrame:
+        """Each `link` with the `start` and `end` of some rows, in the store's order, and `at` which row they stand.
 
         Neo4j finds a link by walking those of one end. So this takes the end with fewer, and walks each node once.
         """
-        asked = pd.DataFrame({"start": self.nodes(links.start, starts), "end": self.nodes(links.end, ends)})
+        asked = pd.DataFrame(dict(zip(ENDS, self.ends(links, rows), strict=True)))
         if asked.empty:
-            return asked.assign(link=starts, at=starts)
-        leaving = np.bincount(links.table["start"], minlength=len(self._ids[links.start]))[starts]
-        arriving = np.bincount(links.table["end"], minlength=len(self._ids[links.end]))[ends]
+            return asked.set_axis(["link", "at"], axis=1)
+        leaving = np.bincount(links.table["start"], minlength=len(self._ids[links.start]))[rows["start"]]
+        arriving = np.bincount(links.table["end"], minlength=len(self._ids[links.end]))[rows["end"]]
         found = [
             *self._walk("links_from", links.type, asked[leaving <= arriving][["start", "end"]]),
             *self._walk("links_to", links.type, asked[leaving > arriving][["end", "start"]]),
