@@ -86,7 +86,7 @@ def _py2neo(address: Address, batches: list[Batch]) -> None:
 
 def _batches(held: Graph, wanted: Graph) -> Iterator[Batch]:
     ids = {nodes.label: nodes.table["id"] for nodes in wanted.nodes}
-    for part, (_, changed, new) in differences(held, wanted):
+    for part, (_, changed, new, _) in differences(held, wanted):
         table = part.table.take(np.union1d(changed, new))
         if isinstance(part, Nodes):
             kinds = [((part.label, one), table.filter(pc.field("label") == one)) for one in part.labels]

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ideagraph_loaders.records import MAX_CONCEPTS, SOLUTION_TYPES, explode
 from ideagraph_loaders.vocabulary.concepts import Vocabulary
@@ -15,9 +16,7 @@ _PRECEDENCE = {"induced": 0, "negated": 1, "solves": 2, "listed": 3}
 
 def find_relations(papers: pa.Table, vocabulary: Vocabulary) -> pd.DataFrame:
     """One row for each `paper`, `problem`, `solution` (row numbers) and `sentence`, with its `stance`."""
-    mentions: pd.DataFrame = vocabulary.mentions.to_pandas()
-    few = mentions.groupby("paper")["concept"].transform("nunique") <= MAX_CONCEPTS
-    mentions = mentions[few & mentions["sentence"].notna()].astype("int64")
+    mentions = _placed(vocabulary.mentions)
     pairs = _sharing_a_sentence(mentions, vocabulary.concepts).merge(_said(papers, mentions), "left", _PLACED)
     pairs["stance"] = pairs["stance"].fillna("listed")
     rank = pairs["stance"].map(_PRECEDENCE).astype("int64")
@@ -25,24 +24,42 @@ def find_relations(papers: pa.Table, vocabulary: Vocabulary) -> pd.DataFrame:
     return _doubt_cures_of_harms(standing.drop_duplicates(ignore_index=True), papers)
 
 
-def _sharing_a_sentence(mentions: pd.DataFrame, concepts: pa.Table) -> pd.DataFrame:
-    placed = mentions.drop(columns="at").drop_duplicates()
-    types = concepts["type"].to_numpy()[placed["concept"]]
-    sides = (
-        [placed[types == kind].rename(columns={"concept": role}) for kind, role in zip(kinds, _PAIR, strict=True)]
-        for kinds in SOLUTION_TYPES.items()
+def _placed(mentions: pa.Table) -> pd.DataFrame:
+    """The mentions that stand in a sentence, of papers with few enough concepts."""
+    frame: pd.DataFrame = mentions.to_pandas()
+    crowded = frame[(np.bincount(frame["paper"]) > MAX_CONCEPTS)[frame["paper"]]].groupby("paper")["concept"].nunique()
+    return frame[~frame["paper"].isin(crowded.index[crowded > MAX_CONCEPTS]) & frame["sentence"].notna()].astype(
+        "int64"
     )
-    return pd.concat(problems.merge(solutions, on=["paper", "sentence"]) for problems, solutions in sides)[_PLACED]
+
+
+def _sharing_a_sentence(mentions: pd.DataFrame, concepts: pa.Table) -> pd.DataFrame:
+    places = _place(mentions["paper"], mentions["sentence"])
+
+    def side(kind: str, role: str) -> pd.DataFrame:
+        own = np.asarray(pc.equal(concepts["type"], kind))[mentions["concept"]]
+        return pd.DataFrame({"place": places[own], role: mentions["concept"].to_numpy()[own]}).sort_values("place")
+
+    pairs = pd.concat(side(kind, "problem").merge(side(other, "solution")) for kind, other in SOLUTION_TYPES.items())
+    places = pairs.pop("place").to_numpy()
+    return pairs.assign(paper=places >> 32, sentence=places & 0xFFFFFFFF)[_PLACED].drop_duplicates()
 
 
 def _said(papers: pa.Table, mentions: pd.DataFrame) -> pd.DataFrame:
     """The stored stances, with each mention's concept in place of its position."""
     rows, items = explode(papers, "stances")
     said: pd.DataFrame = pa.Table.from_struct_array(items).append_column("paper", rows).to_pandas()
-    for role, columns in zip(_PAIR, (["paper", "at", "concept", "sentence"], ["paper", "at", "concept"]), strict=True):
-        said = said.rename(columns={role: "at"}).merge(mentions[columns], on=["paper", "at"])
-        said = said.drop(columns="at").rename(columns={"concept": role})
+    by_place = mentions[["concept", "sentence"]].assign(place=_place(mentions["paper"], mentions["at"]))
+    by_place = by_place.sort_values("place", kind="stable")
+    for role, columns in zip(_PAIR, (["place", "concept", "sentence"], ["place", "concept"]), strict=True):
+        said = said.assign(place=_place(said["paper"], said.pop(role))).sort_values("place", kind="stable")
+        said = said.merge(by_place[columns], on="place").drop(columns="place").rename(columns={"concept": role})
     return said
+
+
+def _place(papers: pd.Series, within: pd.Series) -> np.ndarray:
+    """One number for both, as pandas joins on one sorted column many times as fast as on two."""
+    return np.asarray(papers.to_numpy(np.int64) << 32 | within.to_numpy(np.int64))
 
 
 def _doubt_cures_of_harms(relations: pd.DataFrame, papers: pa.Table) -> pd.DataFrame:

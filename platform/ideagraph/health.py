@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ideagraph_loaders.edges import distinct_links
 from ideagraph_loaders.records import GIVEN, SOLUTION_TYPES, explode
 from ideagraph_loaders.vocabulary.concepts import Vocabulary
 from ideagraph_models.years import last_complete_year
@@ -23,8 +24,8 @@ def health_report(papers: pa.Table, vocabulary: Vocabulary) -> None:
     if not (count := papers.num_rows):
         return
     years = Counter(papers["year"].drop_null().to_pylist())
-    pairs = vocabulary.mentions.group_by(["paper", "concept"]).aggregate([])
-    usable = np.sum(~np.asarray(vocabulary.concepts["vague"].take(pairs["concept"]), dtype=bool)) / count
+    pairs = distinct_links(np.asarray(vocabulary.mentions["paper"]), np.asarray(vocabulary.mentions["concept"]))
+    usable = np.sum(~np.asarray(vocabulary.concepts["vague"].take(pairs["end"]), dtype=bool)) / count
     has_abstract = np.asarray(papers["abstract"].is_valid())
 
     log.info("Papers per year: %s", ", ".join(f"{year}: {years[year]:,}" for year in sorted(years)) or "none is dated")

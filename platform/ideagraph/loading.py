@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -60,11 +61,13 @@ def load(
             raise UsageError(f"The workspace {workspace.home} holds no papers yet. Name a file to load.")
         stored = Corpus.open(workspace.corpus_file)
         _report(reading, workspace.rejected_file)
-        log.info("Workspace %s, which held %s papers.", workspace.home, f"{count_papers(stored.records):,}")
         revised = revise(stored.records, reading.records)
-        derived, totals = store(workspace, replace(stored, records=revised.records), choices, verify=not files)
+        with ThreadPoolExecutor(1) as aside:
+            counts = aside.submit(account, reading, revised)
+            log.info("Workspace %s, which held %s papers.", workspace.home, f"{count_papers(stored.records):,}")
+            derived, totals = store(workspace, replace(stored, records=revised.records), choices, verify=not files)
     health_report(derived.papers, derived.vocabulary)
-    return account(reading, revised) | totals
+    return counts.result() | totals
 
 
 def store(
@@ -75,8 +78,11 @@ def store(
     check_owner(workspace, corpus)
     corpus = with_stances(_tagged(corpus, choices, workspace))
     derived = derive(corpus, decisions)
-    corpus.save(workspace.corpus_file)
-    changes = write_graph(workspace, corpus, graph_of(derived), verify=verify)
+    with ThreadPoolExecutor(1) as aside:
+        saved = aside.submit(corpus.save, workspace.corpus_file)
+        graph = graph_of(derived)
+        saved.result()
+    changes = write_graph(workspace, corpus, graph, verify=verify)
     sizes = {"papers": derived.papers.num_rows, "concepts": derived.vocabulary.concepts.num_rows}
     return derived, sizes | {"changes": changes}
 

@@ -1,5 +1,7 @@
 """Makes a workspace's graph equal to the one that its corpus gives, by the quickest way that is safe."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 from ideagraph.corpus import Corpus
 from ideagraph.errors import UsageError
 from ideagraph.hypotheses import settle
@@ -30,11 +32,14 @@ def write_graph(workspace: Workspace, corpus: Corpus, wanted: Graph, *, verify: 
         _check(database, store, corpus)
         held = imported or _held(workspace, database, None if verify or not store else store.stamp, wanted)
         begin_load(database, corpus.id)
-        with progress("Writing the graph", wanted.size) as bar:
-            changes = Sync(database.write, wanted, bar.advance).apply(held)
+        with progress("Writing the graph", None if imported else wanted.size) as bar, ThreadPoolExecutor(1) as aside:
+            stamp = aside.submit(save_snapshot, workspace.cache / "graph", wanted)
+            if imported:
+                importing.complete_import(database.write, imported, wanted)
+            changes = wanted.size if imported else Sync(database.write, wanted, bar.advance).apply(held)
         settle(database)
-        end_load(database, corpus.id, save_snapshot(workspace.cache / "graph", wanted))
-    return wanted.size if imported else changes
+        end_load(database, corpus.id, stamp.result())
+    return changes
 
 
 def _check(database: Database, store: Store | None, corpus: Corpus) -> None:

@@ -12,7 +12,6 @@ from ideagraph_cypher.writing import importing, lanes
 from ideagraph_cypher.writing.difference import compare
 from ideagraph_cypher.writing.parts import Graph, Links, Nodes
 from ideagraph_cypher.writing.reading import read_graph
-from ideagraph_cypher.writing.sync import Sync
 from tests.corpora import make_papers
 
 LISTS = st.lists(st.none() | st.lists(st.integers(0, 2), max_size=2), min_size=6, max_size=6)
@@ -21,8 +20,8 @@ LISTS = st.lists(st.none() | st.lists(st.integers(0, 2), max_size=2), min_size=6
 @given(LISTS, LISTS)
 def test_rows_differ_where_their_lists_do(old, new):
     held, wanted = (pa.table({"x": pa.array(rows, pa.list_(pa.int64()))}) for rows in (old, new))
-    stale, changed, added = compare(held, wanted, np.array([0, 1, 2, 3, 4, -1]))
-    assert (stale.tolist(), added.tolist()) == ([5], [5])
+    changed, added, columns = compare(held, wanted, np.array([0, 1, 2, 3, 4, -1]))
+    assert (added.tolist(), columns) == ([5], ["x"] * (old[:5] != new[:5]))
     assert changed.tolist() == [at for at in range(5) if old[at] != new[at]]
 
 
@@ -85,7 +84,7 @@ def test_an_import_holds_every_value_as_it_is(tmp_path):
         with workspace.connect() as (database, store):
             assert store.loading
             assert read_graph(database, wanted, int) == held != wanted
-            Sync(database.write, wanted).apply(held)
+            importing.complete_import(database.write, held, wanted)
             assert read_graph(database, wanted, int) == wanted
     finally:
         workspace.server.stop()

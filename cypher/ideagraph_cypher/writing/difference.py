@@ -13,11 +13,15 @@ _COMPARED = 1_000_000
 
 
 class Difference(NamedTuple):
-    """`stale` has the `id` of nodes, or the ends of links. `changed` and `new` are rows of the wanted table."""
+    """`stale` has the `id` of nodes, or the ends of links. `changed` and `new` are rows of the wanted table.
+
+    `columns` are those in which any row changed.
+    """
 
     stale: pa.Table
     changed: np.ndarray
     new: np.ndarray
+    columns: list[str]
 
 
 def differences(held: Graph, wanted: Graph) -> Iterator[tuple[Nodes | Links, Difference]]:
@@ -26,14 +30,14 @@ def differences(held: Graph, wanted: Graph) -> Iterator[tuple[Nodes | Links, Dif
     for old, nodes in zip(held.nodes, wanted.nodes, strict=True):
         found = pc.index_in(old.table["id"], nodes.table["id"].combine_chunks())
         matches[nodes.label] = np.asarray(found.fill_null(-1), dtype=np.int64)
-        stale, changed, new = compare(old.table, nodes.table, matches[nodes.label])
-        yield nodes, Difference(old.table.select(["id"]).take(stale), changed, new)
+        stale = old.table.select(["id"]).filter(matches[nodes.label] < 0)
+        yield nodes, Difference(stale, *compare(old.table, nodes.table.drop_columns("id"), matches[nodes.label]))
     for before, links in zip(held.links, wanted.links, strict=True):
         pairs = _pairs(matches[links.start][before.table["start"]], matches[links.end][before.table["end"]])
         same = _match(pairs, _pairs(*(np.asarray(links.table[name]) for name in ENDS)))
-        stale, changed, new = compare(before.table, links.table.select(links.keys), same)
-        gone = np.unique(pairs[stale][pairs[stale] >= 0])
-        yield links, Difference(pa.table([gone >> 32, gone & 0xFFFFFFFF], list(ENDS)), changed, new)
+        gone = np.unique(pairs[(same < 0) & (pairs >= 0)])
+        stale = pa.table([gone >> 32, gone & 0xFFFFFFFF], list(ENDS))
+        yield links, Difference(stale, *compare(before.table, links.table.select(links.keys), same))
 
 
 def _pairs(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
@@ -52,18 +56,19 @@ def _match(held: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     return np.asarray(rows)
 
 
-def compare(held: pa.Table, wanted: pa.Table, matches: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Stale rows of `held`, and changed and new ones of `wanted`. `matches` has the wanted row of each held one."""
+def compare(held: pa.Table, wanted: pa.Table, matches: np.ndarray) -> tuple[np.ndarray, np.ndarray, list[str]]:
+    """The changed and the new rows of `wanted`, and the changed columns. `matches` has each held row's, or -1."""
     kept = np.flatnonzero(matches >= 0)
-    differs = np.zeros(len(kept), bool)
+    changed, columns = np.zeros(wanted.num_rows, bool), set()
     for name in wanted.column_names:
         old, new = held[name].combine_chunks(), wanted[name].combine_chunks()
-        for at in range(0, len(kept), _COMPARED):
-            rows = kept[at : at + _COMPARED]
-            differs[at : at + _COMPARED] |= _differ(old.take(rows), new.take(matches[rows]))
+        for rows in np.array_split(kept, len(kept) // _COMPARED + 1):
+            if (differs := _differ(old.take(rows), new.take(matches[rows]))).any():
+                changed[matches[rows[differs]]] = True
+                columns.add(name)
     missing = np.ones(wanted.num_rows, bool)
     missing[matches[kept]] = False
-    return np.flatnonzero(matches < 0), matches[kept[differs]], np.flatnonzero(missing)
+    return np.flatnonzero(changed), np.flatnonzero(missing), sorted(columns)
 
 
 def _differ(old: pa.Array, new: pa.Array) -> np.ndarray:

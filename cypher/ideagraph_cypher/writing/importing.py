@@ -13,8 +13,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from ideagraph_cypher.connection import Run
 from ideagraph_cypher.server.local import LocalServer
 from ideagraph_cypher.writing.parts import Graph
+from ideagraph_cypher.writing.sync import Sync
 
 # Starting the importer, and the server again, takes as long as writing this many nodes and links with Cypher.
 WORTH_IMPORTING = 200_000
@@ -50,6 +52,14 @@ def import_graph(server: LocalServer, graph: Graph, store: dict[str, object]) ->
         finally:
             shutil.rmtree(work, ignore_errors=True)
     return held
+
+
+def complete_import(run: Run, imported: Graph, wanted: Graph) -> None:
+    """Write what the importer could not, once the server runs."""
+    sync, first = Sync(run, wanted), 0
+    for nodes in wanted.nodes:
+        sync.locator.remember(nodes.label, np.arange(len(nodes.table)), range(first, first := first + len(nodes.table)))
+    sync.apply(imported)
 
 
 def _files(graph: Graph, store: dict[str, object], folder: Path) -> Iterator[str]:

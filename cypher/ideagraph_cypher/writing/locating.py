@@ -1,5 +1,6 @@
 """Finds Neo4j's internal ids of a graph's nodes and links. Writing by them is twice as fast as by key."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -22,7 +23,7 @@ class Locator:
         self._keys = {nodes.label: nodes.table["id"].combine_chunks() for nodes in graph.nodes}
         self._ids = {label: np.full(len(keys), -1) for label, keys in self._keys.items()}
 
-    def remember(self, label: str, rows: np.ndarray, ids: list[int]) -> None:
+    def remember(self, label: str, rows: np.ndarray, ids: Sequence[int]) -> None:
         if len(ids) != len(rows):
             raise DatabaseError(f"The id of a {label} node was changed by hand. To mend it, run: platform load")
         self._ids[label][rows] = ids

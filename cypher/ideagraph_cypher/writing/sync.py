@@ -23,58 +23,67 @@ class Sync:
 
     def __init__(self, run: Run, wanted: Graph, advance: Callable[[int], object] = lambda _: None) -> None:
         self._run, self._wanted, self._advance = run, wanted, advance
-        self._locator = Locator(run, wanted)
+        self.locator = Locator(run, wanted)
 
     def apply(self, held: Graph) -> int:
         """Returns how many nodes and links were written or deleted."""
         changes = 0
-        for part, (stale, changed, new) in differences(held, self._wanted):
+        for part, (stale, changed, new, columns) in differences(held, self._wanted):
             self._advance(part.table.num_rows - len(changed) - len(new))
             if isinstance(part, Nodes):
-                self._nodes(part, stale["id"].to_pylist(), changed, new)
+                self._delete_nodes(part, stale["id"].to_pylist())
+                self._update_nodes(part, changed, columns)
+                self._create_nodes(part, new)
             else:
-                self._delete(part, stale)
-                self._update(part, changed)
-                self._create(part, new)
+                self._delete_links(part, stale)
+                self._update_links(part, changed, columns)
+                self._create_links(part, new)
             changes += len(stale) + len(changed) + len(new)
         return changes
 
-    def _nodes(self, nodes: Nodes, stale: list[str], changed: np.ndarray, new: np.ndarray) -> None:
-        label, table = nodes.label, nodes.table.combine_chunks()
+    def _delete_nodes(self, nodes: Nodes, ids: list[str]) -> None:
+        for at in range(0, len(ids), DELETED):
+            self._run("nodes_delete", label=nodes.label, ids=ids[at : at + DELETED])
 
-        def write(query: str, rows: np.ndarray, **parameters: object) -> list[Row]:
-            labels = [[one] for one in table["label"].take(rows).to_pylist()] if nodes.labels else [[]] * len(rows)
-            return self._write(query, table.select(nodes.keys), rows, labels=labels, **parameters)
+    def _update_nodes(self, nodes: Nodes, rows: np.ndarray, columns: list[str]) -> None:
+        table, ids = nodes.table.select(columns).take(rows), self.locator.nodes(nodes.label, rows)
+        values = table.select([name for name in columns if name != "label"])
 
         def update(at: np.ndarray) -> None:
-            write("nodes_update", changed[at], nodes=ids[at].tolist(), others=list(nodes.labels))
+            self._write("nodes_update", values, at, nodes=ids[at].tolist())
+            if "label" in columns:
+                labels = table["label"].take(at).to_pylist()
+                self._run("nodes_relabel", nodes=ids[at].tolist(), labels=labels, others=list(nodes.labels))
 
-        def create(rows: np.ndarray) -> None:
-            self._locator.remember(label, rows, write("nodes_create", rows, label=label)[0]["nodes"])
+        together(update, spread(np.arange(len(rows))), NODE_BATCH)
 
-        for at in range(0, len(stale), DELETED):
-            self._run("nodes_delete", label=label, ids=stale[at : at + DELETED])
-        ids = self._locator.nodes(label, changed)
-        together(update, spread(np.arange(len(changed))), NODE_BATCH)
-        together(create, spread(new), NODE_BATCH)
+    def _create_nodes(self, nodes: Nodes, rows: np.ndarray) -> None:
+        table = nodes.table.take(rows)
 
-    def _delete(self, links: Links, ends: pa.Table) -> None:
-        ids = self._locator.links(links, ends)["link"].to_numpy()
+        def create(at: np.ndarray) -> None:
+            labels = [[one] for one in table["label"].take(at).to_pylist()] if nodes.labels else [[]] * len(at)
+            [made] = self._write("nodes_create", table.select(nodes.keys), at, label=nodes.label, labels=labels)
+            self.locator.remember(nodes.label, rows[at], made["nodes"])
+
+        together(create, spread(np.arange(len(rows))), NODE_BATCH)
+
+    def _delete_links(self, links: Links, ends: pa.Table) -> None:
+        ids = self.locator.links(links, ends)["link"].to_numpy()
         together(lambda batch: self._run("links_delete", links=batch.tolist()), [ids], LINK_BATCH)
 
-    def _update(self, links: Links, rows: np.ndarray) -> None:
+    def _update_links(self, links: Links, rows: np.ndarray, columns: list[str]) -> None:
         table = links.table.take(rows)
-        found = self._locator.links(links, table)
+        found = self.locator.links(links, table)
         ids, places = found["link"].to_numpy(), found["at"].to_numpy()
 
         def update(at: np.ndarray) -> None:
-            self._write("links_update", table.select(links.keys), places[at], links=ids[at].tolist())
+            self._write("links_update", table.select(columns), places[at], links=ids[at].tolist())
 
         together(update, spread(np.arange(len(ids))), LINK_BATCH)
 
-    def _create(self, links: Links, rows: np.ndarray) -> None:
+    def _create_links(self, links: Links, rows: np.ndarray) -> None:
         table = links.table.take(rows)
-        starts, ends = self._locator.ends(links, table)
+        starts, ends = self.locator.ends(links, table)
 
         def create(at: np.ndarray) -> None:
             ids = {"starts": starts[at].tolist(), "ends": ends[at].tolist()}

@@ -58,7 +58,9 @@ def derive_vocabulary(papers: pa.Table, settings: Settings, decisions: list[Deci
         none = pa.array([], pa.int64())
         return Vocabulary(CONCEPTS.empty_table(), pa.table([none] * 4, _MENTIONS), pa.table([none] * 2, _BROADER))
     concepts = label_groups(grouped, owner, groups, longest=settings.grouping == "paper")
-    excluded = find_vague(concepts, grouped).mask(concepts.index.isin(stated.index), stated.reindex(concepts.index))
+    excluded, unstated = stated.reindex(concepts.index), ~concepts.index.isin(stated.index)
+    if unstated.any():
+        excluded = excluded.mask(unstated, find_vague(concepts, grouped))
     concepts = concepts.assign(excluded=excluded.astype("str"), vague=excluded.notna())
 
     rows = concepts.index.get_indexer(pd.Index(grouped.names["group"]))[grouped.mentions["name"]]
