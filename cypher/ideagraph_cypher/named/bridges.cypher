@@ -4,14 +4,16 @@
 // :param year => null
 WITH $concept AS wanted
 CALL (wanted) {
-  MATCH (a:Concept) WHERE wanted = '' AND a.papers > 0 AND NOT a.vague RETURN a ORDER BY a.papers DESC
+  MATCH (a:Concept) WHERE a.papers > CASE wanted WHEN '' THEN 0 END AND NOT a.vague
+  RETURN a ORDER BY a.papers DESC
   UNION ALL MATCH (a:Concept {name: wanted}) RETURN a
   UNION ALL MATCH (a:Concept) WHERE any(name IN a.aliases + a.id WHERE toLower(name) = toLower(wanted)) RETURN a
 }
 WITH a LIMIT 1
 WITH a, $other AS wanted
 CALL (a, wanted) {
-  MATCH (b:Concept) WHERE wanted = '' AND b.papers > 0 AND NOT b.vague AND b <> a RETURN b ORDER BY b.papers DESC
+  MATCH (b:Concept) WHERE b.papers > CASE wanted WHEN '' THEN 0 END AND NOT b.vague AND b <> a
+  RETURN b ORDER BY b.papers DESC
   UNION ALL MATCH (b:Concept {name: wanted}) RETURN b
   UNION ALL MATCH (b:Concept) WHERE any(name IN b.aliases + b.id WHERE toLower(name) = toLower(wanted)) RETURN b
 }

@@ -2,7 +2,8 @@
 // :param concept => "machine translation"
 WITH $concept AS wanted
 CALL (wanted) {
-  MATCH (c:Concept) WHERE wanted = '' AND c.papers > 0 AND NOT c.vague RETURN c ORDER BY c.papers DESC
+  MATCH (c:Concept) WHERE c.papers > CASE wanted WHEN '' THEN 0 END AND NOT c.vague
+  RETURN c ORDER BY c.papers DESC
   UNION ALL MATCH (c:Concept {name: wanted}) RETURN c
   UNION ALL MATCH (c:Concept) WHERE any(name IN c.aliases + c.id WHERE toLower(name) = toLower(wanted)) RETURN c
 }

@@ -3,7 +3,7 @@
 // :param solution => "beam search"
 WITH $problem AS wanted
 CALL (wanted) {
-  MATCH (c:Concept) WHERE wanted = '' AND c.papers > 0 AND NOT c.vague AND c:Task|Disease
+  MATCH (c:Concept) WHERE c.papers > CASE wanted WHEN '' THEN 0 END AND NOT c.vague AND c:Task|Disease
   RETURN c ORDER BY c.papers DESC
   UNION ALL MATCH (c:Concept {name: wanted}) RETURN c
   UNION ALL MATCH (c:Concept) WHERE any(name IN c.aliases + c.id WHERE toLower(name) = toLower(wanted)) RETURN c
