@@ -30,7 +30,8 @@ ROW_BY_ROW = {
 
 def row_by_row(address: Address, until: int) -> tuple[float, dict[str, pd.DataFrame]]:
     """The server has run each query before, without sending its rows."""
-    driver = neo4j.GraphDatabase.driver(address.bolt_url, auth=(address.username, address.password))
+    login = address.username, address.password
+    driver = neo4j.GraphDatabase.driver(address.bolt_url, auth=login, notifications_min_severity="OFF")
     with driver, driver.session(database=address.database) as session:
         for query in ROW_BY_ROW.values():
             session.run(f"CALL () {{ {query} }} RETURN count(*)", until=until).consume()

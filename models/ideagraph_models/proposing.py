@@ -7,6 +7,7 @@ ones. Memory grows with one block of rows, never with all pairs.
 """
 
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
@@ -15,7 +16,7 @@ import pandas as pd
 from scipy import sparse
 
 from ideagraph_models.baselines import half_walk
-from ideagraph_models.eligibility import Eligible, Vectors
+from ideagraph_models.eligibility import MAX_ACTIVE, Eligible, Vectors
 from ideagraph_models.model import Scorer
 from ideagraph_models.products import blocks, crossed, dense
 from ideagraph_models.sets import contained, set_keys
@@ -58,6 +59,26 @@ def propose(
     """
     sets = Search(slice_, vectors, max(NOMINEES, NOMINEES_PER_PROPOSAL * top), named).nominees(size)
     return best(sets, scorer(sets), top) if len(sets) else (sets, np.zeros(0, np.float32))
+
+
+def propose_near(
+    slice_: Slice, scorer: Scorer, size: int, top: int, vectors: Vectors, named: Sequence[int], near: Sequence[int]
+) -> list[Found]:
+    """What `propose` gives for the `named` concepts with each of some others. Their sets share most of their pairs."""
+    concepts = np.union1d(slice_.busiest(MAX_ACTIVE), [*named, *near])
+    read = vectors(names := slice_.names(concepts))
+    places = {name: at for at, name in enumerate(names)}
+
+    def nominees(one: int) -> Ints:
+        count = max(NOMINEES, NOMINEES_PER_PROPOSAL * top)
+        return Search(slice_, lambda some: read[[places[name] for name in some]], count, [*named, one]).nominees(size)
+
+    with ThreadPoolExecutor(2) as pool:
+        found = list(pool.map(nominees, near))
+    if not len(every := np.concatenate(found)):
+        return []
+    scores = np.split(scorer(every), np.cumsum([len(sets) for sets in found])[:-1])
+    return [best(*each, top) for each in zip(found, scores, strict=True)]
 
 
 def best(sets: Ints, scores: Floats, top: int) -> Found:

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
@@ -14,13 +13,13 @@ from ideagraph.errors import UsageError
 from ideagraph.interests import Interests
 from ideagraph.listing import find_run, has_model
 from ideagraph.members import Idea
-from ideagraph.predicting import best_ideas, kind_and_size, probabilities
+from ideagraph.predicting import best_ideas, best_near, kind_and_size, probabilities
 from ideagraph.runs import write_run
 from ideagraph.slicing import pull_slice, with_words
 from ideagraph.workspace import Workspace
 from ideagraph_cypher.connection import Database, Row
 from ideagraph_models.model import Model, Resources
-from ideagraph_models.proposing import MAX_TOP, Proposed, best
+from ideagraph_models.proposing import MAX_TOP, Proposed
 from ideagraph_models.slice import MIN_PAPERS, Ints, Slice
 from ideagraph_models.storage import Training, load_training
 from ideagraph_models.surprise import surprises
@@ -94,15 +93,7 @@ def _search(model: Model, slice_: Slice, interests: Interests, kind: str, size: 
         return best_ideas(model, slice_, kind, size, top, about, seed=seed)
     ids = set(slice_.concepts["id"].take(slice_.eligible).to_pylist()) - set(interests.about)
     near = _rows(slice_, [name for name in interests.near if name in ids])
-    found = []
-    for row in near:
-        with suppress(UsageError):
-            found.append(best_ideas(model, slice_, kind, size, top // len(near), [*about, row], seed=seed))
-    if not found:
-        raise UsageError(f"As of {slice_.until}, no new idea holds a concept of this work.")
-    sets, once = np.unique(np.concatenate([one.sets for one in found]), axis=0, return_index=True)
-    sets, scores = best(sets, np.concatenate([one.scores for one in found])[once], top)
-    return Proposed(kind, sets, scores, probabilities(model, slice_, kind, sets, scores))
+    return best_near(model, slice_, kind, size, top, about, near, seed)
 
 
 def _rows(slice_: Slice, ids: Sequence[str]) -> list[int]:

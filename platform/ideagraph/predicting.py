@@ -1,12 +1,16 @@
 """Searches a slice for a trained model's best ideas."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
+
+import numpy as np
 
 from ideagraph.errors import UsageError
 from ideagraph.progress import progress
+from ideagraph_models.eligibility import Vectors
 from ideagraph_models.model import Model
-from ideagraph_models.proposing import MAX_SIZE, Proposed, propose
+from ideagraph_models.proposing import MAX_SIZE, Found, Proposed, best, propose, propose_near
 from ideagraph_models.slice import MIN_PAPERS, Floats, Ints, Slice
 from ideagraph_models.text import text_vectors
 
@@ -39,7 +43,7 @@ def best_ideas(
     seed: int = 0,
 ) -> Proposed:
     """The `top` new ideas of `size` concepts. Each holds all the concepts that are `named` by row number."""
-    vectors = partial(text_vectors, device=model.resources.device, cache=model.resources.cache)
+    vectors = _vectors(model)
     with progress("Searching for new ideas"):
         if kind == "solution":
             from ideagraph_models.solutions.searching import propose_solutions
@@ -55,6 +59,31 @@ def best_ideas(
             "Load more papers, or predict another --kind or --size."
         )
     return Proposed(kind, sets, scores, probabilities(model, slice_, kind, sets, scores))
+
+
+def best_near(
+    model: Model, slice_: Slice, kind: str, size: int, top: int, named: Sequence[int], near: Sequence[int], seed: int
+) -> Proposed:
+    """Like `best_ideas`, where each idea also holds one of the `near` concepts. Each of those has an even share."""
+    found: list[Found] = []
+    if kind == "solution":
+        for one in near:
+            with suppress(UsageError):
+                some = best_ideas(model, slice_, kind, size, top // len(near), [*named, one], seed=seed)
+                found.append((some.sets, some.scores))
+    elif near:
+        with progress("Searching for new ideas"):
+            found = propose_near(slice_, model.scorer(slice_), size, top // len(near), _vectors(model), named, near)
+    if not found:
+        raise UsageError(f"As of {slice_.until}, no new idea holds a concept of this work.")
+    sets, scores = map(np.concatenate, zip(*found, strict=True))
+    sets, once = np.unique(sets, axis=0, return_index=True)
+    sets, scores = best(sets, scores[once], top)
+    return Proposed(kind, sets, scores, probabilities(model, slice_, kind, sets, scores))
+
+
+def _vectors(model: Model) -> Vectors:
+    return partial(text_vectors, device=model.resources.device, cache=model.resources.cache)
 
 
 def probabilities(model: Model, slice_: Slice, kind: str, sets: Ints, scores: Floats) -> Floats | None:

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ideagraph_models.baselines import popularity
-from ideagraph_models.proposing import propose
-from tests.models.slices import make_slice
+from ideagraph_models.proposing import propose, propose_near
+from tests.models.slices import make_slice, planted_slice
 
 
 def proposals(papers, size, named=(), **vocabulary):
@@ -36,6 +36,18 @@ def test_named_concepts_are_completed():
     assert set(proposals(papers, 3, named=[0, 1])) == {"abc", "abd", "abe", "abf"}
     assert proposals(papers, 4, named=[0])[0] == "abcd"
     assert all("f" in members for members in proposals(papers, 3, named=[5]))
+
+
+def test_concepts_that_are_completed_together_get_what_each_would_alone():
+    slice_ = planted_slice()
+    near, scorer = slice_.eligible[:3].tolist(), popularity(slice_)
+
+    def vectors(names):
+        return np.eye(7, dtype=np.float32)[[len(name) % 7 for name in names]]
+
+    for one, (sets, _) in zip(near, propose_near(slice_, scorer, 3, 5, vectors, [], near), strict=True):
+        assert len(sets) == 5
+        np.testing.assert_array_equal(sets, propose(slice_, scorer, 3, 5, vectors, [one])[0])
 
 
 def test_a_set_of_five_grows_from_its_pairs():

@@ -1,5 +1,6 @@
 """The `platform` command. Each command parses, calls one function and prints; imports wait until it runs."""
 
+import atexit
 import gc
 import logging
 import os
@@ -31,6 +32,12 @@ class _Messages(logging.Handler):
         sys.stderr.write(f"{'Warning: ' * (record.levelno >= logging.WARNING)}{record.getMessage()}\n")
 
 
+def _skip_last_collection() -> None:
+    """It takes half a second once torch is loaded. Triton, which training loads, would report its objects as leaked."""
+    if "triton" not in sys.modules:
+        gc.freeze()
+
+
 @click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.option("--home", metavar="FOLDER", help="The workspace.  [default: $IDEAGRAPH_HOME, or ./.ideagraph]")
 @click.version_option(package_name="ideagraph")
@@ -45,6 +52,7 @@ def main(home: str | None) -> None:
     """
     # Looking for cycles among torch's objects while it is imported costs half a second.
     gc.set_threshold(200_000)
+    atexit.register(_skip_last_collection)
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     for package in ("ideagraph", "ideagraph_cypher", "ideagraph_loaders", "ideagraph_models"):
         logger = logging.getLogger(package)
