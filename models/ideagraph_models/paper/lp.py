@@ -34,7 +34,7 @@ class Linking(ConceptNetwork):
             logits = torch.cat([self.mlp(product)[:, 0] for product in products])
             if sets.shape[1] == 2:
                 return logits
-            return logits.new_empty(len(sets)).scatter_reduce(0, owners, logits[uses], "amin", include_self=False)
+            return logits.new_full([len(sets)], torch.inf).scatter_reduce(0, owners, logits[uses], "amin")
 
         return score
 
