@@ -16,8 +16,6 @@ Draw = Callable[[Ints, Ints, np.random.Generator], Ints]
 # A bin of popularity holds at least this many concepts: a smaller one joins the next one down.
 LEAST_BIN = 20
 _TRIES = 30
-MOST_CONCEPTS = 150_000
-RESERVES = 25_000
 
 
 def corrupt(
@@ -42,20 +40,6 @@ def corrupt(
         false[open_[fit]], open_ = tried[fit], open_[~fit]
     whole = np.bincount(open_ // copies, minlength=len(sets)) == 0
     return false[np.repeat(whole, copies)], whole
-
-
-def too_many_names(slice_: Slice) -> bool:
-    """Whether a model should be spared reading the names of all its concepts."""
-    return bool(np.count_nonzero(slice_.counts) > MOST_CONCEPTS)
-
-
-def reserves(slice_: Slice) -> Mask:
-    """The concepts that may replace a member in training: all, or in a large corpus about RESERVES of them by lot.
-
-    Validation must not use the same ones, or a network would gain by learning them by heart.
-    """
-    share = RESERVES / np.count_nonzero(slice_.counts) if too_many_names(slice_) else 1
-    return np.asarray(np.random.default_rng(RESERVES).random(slice_.concepts.num_rows) < share)
 
 
 def uniformly(pool: Ints) -> Draw:

@@ -61,11 +61,15 @@ def working_concepts(past: Slice) -> Ints:
     return np.union1d(busy, past.sample(np.setdiff1d(past.eligible, busy), _OTHERS))
 
 
-def thinned(past: Slice, pool: Ints) -> Ints:
-    """A pool in which a few rare concepts stand for them all, so that few names need be read."""
+def thinned(past: Slice, pool: Ints, most: int = _RARE_POOL, random: np.random.Generator | None = None) -> Ints:
+    """A pool in which at `most` some rare concepts stand for them all, so that few names need be read.
+
+    Without `random` they are the same ones at every cut-off.
+    """
     rare = np.setdiff1d(pool, working_concepts(past))
-    step = len(rare) // _RARE_POOL + 1
-    return np.concatenate([np.setdiff1d(pool, rare), np.repeat(past.sample(rare, len(rare) // step), step)])
+    step = len(rare) // most + 1
+    few = random.permutation(rare)[: len(rare) // step] if random else past.sample(rare, len(rare) // step)
+    return np.concatenate([np.setdiff1d(pool, rare), np.repeat(few, step)])
 
 
 def make_trial(

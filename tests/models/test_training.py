@@ -6,9 +6,10 @@ import pytest
 import torch
 from scipy.special import expit
 
-from ideagraph_models import checkpoints, negatives
+from ideagraph_models import checkpoints
 from ideagraph_models.errors import ModelError
 from ideagraph_models.forecast.calibration import Record, calibrate, chances, expected_papers
+from ideagraph_models.paper import training
 from ideagraph_models.paper.networks import Dropout
 from ideagraph_models.paper.snapshot import graph_links
 from ideagraph_models.registry import make_model
@@ -99,12 +100,12 @@ def test_a_higher_threshold_thins_the_graph(resources):
 
 
 def test_a_large_corpus_has_only_some_of_its_names_read(resources, monkeypatch):
-    monkeypatch.setattr(negatives, "MOST_CONCEPTS", 1_000)
-    monkeypatch.setattr(negatives, "RESERVES", 100)
+    monkeypatch.setattr(training, "MOST_CONCEPTS", 1_000)
+    monkeypatch.setattr(training, "RARE_POOL", 100)
     slice_ = make_slice([(2000 + at % 4, [f"a{at % 31}", f"b{at % 37}", f"rare {at}"]) for at in range(4_000)])
     teacher = make_model("cp-gnn", {"sample_over": 0, "papers": 50}, resources).teacher(slice_)
     names = [len(lesson.snapshot.names) for lesson in teacher.yearly_lessons(0)]
-    assert 68 + 50 < min(names) <= max(names) < 68 + 50 + 120
+    assert 68 + 50 + 100 < min(names) <= max(names) <= 68 + 50 + 2 * 100
 
 
 def test_dropout_drops_its_share_and_keeps_the_mean():
@@ -156,12 +157,12 @@ def test_a_wrong_setting_is_named(name, settings, message, resources):
 
 
 def test_a_model_that_the_first_release_saved_scores_as_it_did(resources):
-    model, training = load_training(Path(__file__).with_name("format_1"), None, resources)
+    model, saved = load_training(Path(__file__).with_name("format_1"), None, resources)
     papers = [
         (2011, ["beam search", "parsing"]),
         (2012, ["parsing", "RANSAC", "graph cuts"]),
         (2013, ["graph cuts", "AdaBoost"]),
     ]
     scores = model.scorer(make_slice(papers, {"parsing": "Task"}))(pad([[0, 1], [0, 2, 3], [1, 2, 3, 4]]))
-    assert (training.model, training.until) == ("cp-gnn", 2013)
+    assert (saved.model, saved.until) == ("cp-gnn", 2013)
     np.testing.assert_allclose(scores, [0.031967, 0.025294, 0.036825], atol=1e-4)

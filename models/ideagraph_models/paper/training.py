@@ -13,19 +13,22 @@ from torch.nn.functional import softplus
 from ideagraph_models.errors import nothing_to_learn
 from ideagraph_models.fitting import Course, Random, Step, judging_loss
 from ideagraph_models.metrics import f1, ranks
-from ideagraph_models.negatives import corrupt, reserves, too_many_names, uniformly
+from ideagraph_models.negatives import corrupt, uniformly
 from ideagraph_models.paper.networks import SetNetwork
 from ideagraph_models.paper.settings import Settings
 from ideagraph_models.paper.snapshot import Snapshot
 from ideagraph_models.products import numbered
 from ideagraph_models.sets import PAD, paper_sets, stack
 from ideagraph_models.slice import Floats, Ints, Slice
-from ideagraph_models.trials import Trial, make_trial, new_sets, pool_of, required
+from ideagraph_models.trials import Trial, make_trial, new_sets, pool_of, required, thinned
 from ideagraph_models.workers import own_rows
 
 # Trimmed sets teach how known concepts combine, and whole ones how to read a name that has no paper yet.
 _VIEWS = ("trimmed", "all")
 _VALIDATION_COPIES = 30
+# With more concepts than the first, a pool has only the second's number of rare ones. Each pool draws its own, or a
+# network would learn them by heart.
+MOST_CONCEPTS, RARE_POOL = 150_000, 4_000
 
 
 @dataclass(frozen=True)
@@ -88,13 +91,15 @@ class Teacher:
     def yearly_lessons(self, seed: int) -> list[Lesson]:
         """Each year's new sets, from at most `papers` of its papers, on the snapshot of the years before."""
         lessons: list[Lesson] = []
-        whole, spare, random = self.slice, reserves(self.slice), np.random.default_rng(seed)
+        whole, random = self.slice, np.random.default_rng(seed)
         for year in np.unique(whole.years[whole.years < whole.until])[:0:-1].tolist():
             past, chosen = whole.cut(year - 1), np.zeros(whole.papers.num_rows, bool)
             chosen[random.permutation(np.flatnonzero(whole.years == year))[: self.settings.papers]] = True
             some, pools = whole.select(chosen), {view: pool_of(whole, past, year, view) for view in _VIEWS}
-            kinds = [(new_sets(some, past, year, view), pool[spare[pool]]) for view, pool in pools.items()]
-            if all(len(part) for part in kinds[0]):
+            if self._is_large:
+                pools = {view: thinned(past, pool, RARE_POOL, random) for view, pool in pools.items()}
+            kinds = [(new_sets(some, past, year, view), pool) for view, pool in pools.items()]
+            if len(kinds[0][0]):
                 lessons.insert(0, Lesson(self.snapshot(past, _members(*chain(*kinds))), kinds))
             if len(lessons) == self.settings.years:
                 break
@@ -105,7 +110,7 @@ class Teacher:
     def exam(self, seed: int) -> Exam:
         whole, year, by_f1 = self.slice, self.slice.until, self.settings.select == "f1"
         copies, most = self.settings.negatives if by_f1 else _VALIDATION_COPIES, 150 if self.frugal else 1_000
-        trial = partial(make_trial, whole, year - 1, year, thin=too_many_names(whole))
+        trial = partial(make_trial, whole, year - 1, year, thin=self._is_large)
         trials = [trial(view, copies=copies, most=most, seed=seed) for view in _VIEWS[by_f1:]]
         required(trials[-1], year - 1, year)  # another field's year may have whole sets and no trimmed ones
         trials = [one for one in trials if len(one.true)]
@@ -122,6 +127,10 @@ class Teacher:
             true.append(examples[whole][rows])
             false.append(corrupted[(copies * rows[:, None] + np.arange(copies)).ravel()])
         return stack(true + false), sum(map(len, true))
+
+    @property
+    def _is_large(self) -> bool:
+        return bool(np.count_nonzero(self.slice.counts) > MOST_CONCEPTS)
 
     def _one_lesson(self) -> Lesson:
         past = self.slice.cut(self.slice.until - 1)
