@@ -75,7 +75,7 @@ lock: | $(UV) ## Pin the dependencies anew, for Linux and macOS
 
 bench: $(INSTALLED) needs-data ## Measure the manual's figures (hours on two cores)
 	$(UV) pip install --quiet --python .venv --constraints requirements.txt --group bench
-	for name in main_job tagging grouping vagueness reading matching; do $(BIN)/python bench/$$name.py || exit; done
+	for name in speed scale main_job tagging grouping vagueness reading matching; do $(BIN)/python bench/$$name.py || exit; done
 	$(BIN)/python bench/stances.py test
 	for name in backtests triangles evolution transe track_record; do $(BIN)/python bench/$$name.py || exit; done
 	$(BIN)/python bench/backtests.py ablation

@@ -1,4 +1,7 @@
-"""Cuts rows into batches, and sends several at a time without their locks meeting."""
+"""Cuts rows into batches, and sends several at a time so that their locks seldom meet.
+
+Neo4j also locks a new link's neighbours in the store. After such a deadlock the driver sends the batch again, alone.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
