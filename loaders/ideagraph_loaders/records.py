@@ -21,6 +21,8 @@ CONCEPT_TYPES = ("Method", "Task", "Drug", "Disease", "Topic")
 MAX_NAME = 500
 # A paper adds pairs by the square of its concepts, and one that lists hundreds relates none of them.
 MAX_CONCEPTS = 100
+# A load holds a whole corpus in memory, in columns of at most 2 GB.
+MAX_RECORDS = 5_000_000
 
 MENTION = pa.struct(
     [
@@ -45,7 +47,7 @@ RECORDS = pa.schema(
         ("source", pa.string()),
         ("id", pa.string()),
         ("title", pa.string()),
-        ("abstract", pa.string()),
+        ("abstract", pa.large_string()),  # two million abstracts outgrow the 2 GB of a plain column
         ("year", pa.int64()),
         ("venue", pa.string()),
         ("doi", pa.string()),

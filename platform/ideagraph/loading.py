@@ -22,6 +22,7 @@ from ideagraph_loaders.filters import Filter
 from ideagraph_loaders.matching.accounts import account, count_papers
 from ideagraph_loaders.matching.revisions import revise
 from ideagraph_loaders.reading import Reading, read_file
+from ideagraph_loaders.records import MAX_RECORDS
 from ideagraph_loaders.settings import DOMAINS, Settings
 from ideagraph_loaders.tagging.records import untagged
 from ideagraph_loaders.tagging.terms import read_terms
@@ -62,6 +63,11 @@ def load(
         stored = Corpus.open(workspace.corpus_file)
         _report(reading, workspace.rejected_file)
         revised = revise(stored.records, reading.records)
+        if revised.records.num_rows > MAX_RECORDS:
+            raise UsageError(
+                f"{workspace.home} would hold {revised.records.num_rows:,} records, over the limit of {MAX_RECORDS:,}. "
+                "Nothing was loaded. Narrow the load with --venues or --years, or use a workspace for each field."
+            )
         with ThreadPoolExecutor(1) as aside:
             counts = aside.submit(account, reading, revised)
             log.info("Workspace %s, which held %s papers.", workspace.home, f"{count_papers(stored.records):,}")

@@ -141,6 +141,14 @@ def test_an_interrupted_load_is_noticed_and_finished(platform, graph, monkeypatc
     assert platform("load", file)["changes"] == 0
 
 
+def test_a_corpus_over_the_limit_is_refused_whole(platform, monkeypatch, tmp_path):
+    monkeypatch.setattr("ideagraph.loading.MAX_RECORDS", 30)
+    platform.load(make_papers([2010], tagged=True))
+    more = write_papers(tmp_path / "more.jsonl", make_papers([2011], tagged=True))
+    assert "40 records, over the limit of 30" in platform.error("load", more)
+    assert [row["records"] for row in platform("sources")] == [20]
+
+
 def test_text_stays_text(platform):
     title = "=cmd|' /C calc'!A0 \"}) DETACH DELETE n // [red]</script> $x \\ [2J"
     platform.load([paper("a", 2010, ("CRF", "Method", 1)) | {"title": title}])
