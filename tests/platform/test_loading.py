@@ -1,11 +1,11 @@
 import json
 import random
-from dataclasses import replace
+from itertools import islice
 
 import pytest
 
 from ideagraph.corpus import Corpus
-from ideagraph_cypher.writing.sync import Sync
+from ideagraph_cypher.writing.difference import differences
 from tests.corpora import make_papers, write_papers
 
 COUNTS = ("read", "added", "merged", "filtered", "deleted", "rejected")
@@ -125,14 +125,13 @@ def test_a_first_load_that_takes_nothing_leaves_a_usable_workspace(platform):
 
 def test_an_interrupted_load_is_noticed_and_finished(platform, graph, monkeypatch, tmp_path):
     file = write_papers(tmp_path / "papers.jsonl", make_papers(tagged=True))
-    apply = Sync.apply
 
-    def half(self, held):
-        apply(self, replace(held, links=held.links[:2]))
+    def half(held, wanted):
+        yield from islice(differences(held, wanted), 5)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(Sync, "apply", half)
+        patch.setattr("ideagraph_cypher.writing.sync.differences", half)
         platform.error("load", file)
     assert "interrupted" in platform.error("train")
     platform("load")

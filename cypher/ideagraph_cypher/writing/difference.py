@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from ideagraph_cypher.writing.parts import ENDS, Graph, Links, Nodes
 
-_COMPARED = 1_000_000
+_COMPARED = 100_000
 
 
 class Difference(NamedTuple):
@@ -61,9 +61,9 @@ def compare(held: pa.Table, wanted: pa.Table, matches: np.ndarray) -> tuple[np.n
     kept = np.flatnonzero(matches >= 0)
     changed, columns = np.zeros(wanted.num_rows, bool), set()
     for name in wanted.column_names:
-        old, new = held[name].combine_chunks(), wanted[name].combine_chunks()
+        old, new = (table.select([name]).combine_chunks()[name] for table in (held, wanted))
         for rows in np.array_split(kept, len(kept) // _COMPARED + 1):
-            if (differs := _differ(old.take(rows), new.take(matches[rows]))).any():
+            if (differs := _differ(old.take(rows).combine_chunks(), new.take(matches[rows]).combine_chunks())).any():
                 changed[matches[rows[differs]]] = True
                 columns.add(name)
     missing = np.ones(wanted.num_rows, bool)

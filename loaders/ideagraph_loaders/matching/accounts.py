@@ -30,4 +30,4 @@ def count_papers(records: pa.Table) -> int:
 
 
 def _components(records: pa.Table, stands: np.ndarray) -> np.ndarray:
-    return find_components(records.drop_columns(["mentions", "stances"]).filter(stands))
+    return find_components(records if stands.all() else records.drop_columns(["mentions", "stances"]).filter(stands))
