@@ -58,7 +58,7 @@ def train(
         raise UsageError(f"{name} reads no text but the concepts' names. --text is for tega and jega.")
 
     def pull() -> Slice:
-        with workspace.graph() as database:
+        with workspace.editing() as database:  # so that no load overtakes the reading
             return slice_for(untrained, database, until, text)
 
     workers.join(device)

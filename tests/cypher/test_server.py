@@ -3,15 +3,18 @@ import json
 import os
 import socket
 import stat
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
-from http.server import SimpleHTTPRequestHandler
+from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler
 
 import psutil
 import pytest
 
 from ideagraph_cypher.errors import DatabaseError
 from ideagraph_cypher.server.distribution import fetch_jar
-from ideagraph_cypher.server.local import LocalServer
+from ideagraph_cypher.server.local import ADMIN, LocalServer
 from ideagraph_cypher.server.settings import free_ports
 from tests.serving import serve
 
@@ -31,10 +34,38 @@ def test_starting_twice_gives_the_same_server(host):
     assert host.server.address() == host.server.start()
 
 
-def test_a_stale_process_id_is_not_taken_for_the_server(tmp_path):
-    (tmp_path / "server.json").write_text(json.dumps({"pid": os.getpid(), "ready": True, "bolt": 1, "http": 2}))
+@pytest.mark.parametrize(
+    "noted",
+    ["", "\0\xff{", "[]", '{"pid": "x"}', json.dumps({"pid": os.getpid(), "ready": 1, "bolt": 1, "http": 2})],
+    ids=["empty", "garbled", "a list", "no number", "of another process"],
+)
+def test_a_stale_process_id_is_not_taken_for_the_server(tmp_path, noted):
+    (tmp_path / "server.json").write_text(noted, encoding="latin-1")
     server = LocalServer(tmp_path, tmp_path / "password")
     assert (server.address(), server.stop()) == (None, False)
+
+
+def test_a_stray_admin_command_is_ended_and_others_wait_for_a_server_that_is_held(tmp_path):
+    stray = subprocess.Popen([sys.executable, "-c", "input()", ADMIN], cwd=tmp_path, stdin=subprocess.PIPE)
+    server, other = (LocalServer(tmp_path, tmp_path / "password") for _ in range(2))
+    with stray, ThreadPoolExecutor() as pool, server.stopped():
+        assert stray.poll() is not None
+        waiting = pool.submit(other.stop)
+        assert not wait([waiting], 0.3).done
+    assert waiting.result() is False
+
+
+def test_no_java_and_no_way_to_fetch_one_gets_one_line(tmp_path):
+    with serve(BaseHTTPRequestHandler) as proxy:  # which refuses everything
+        done = subprocess.run(
+            [sys.executable, "-m", "ideagraph", "--home", tmp_path / "home", "db", "up"],
+            env={"PYTHONPATH": os.pathsep.join(sys.path), "PATH": "", "HOME": str(tmp_path), "https_proxy": proxy},
+            capture_output=True,
+            text=True,
+        )
+    assert done.returncode == 1
+    assert done.stderr.splitlines()[-1].startswith("Error: Neo4j needs Java 17 or 21")
+    assert "Traceback" not in done.stderr
 
 
 @pytest.mark.parametrize("listening", [True, False])

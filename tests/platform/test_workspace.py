@@ -1,4 +1,5 @@
 import socket
+from pathlib import Path
 
 import pytest
 
@@ -41,6 +42,34 @@ def test_newer_formats_are_refused(platform, cypher, workspace, monkeypatch):
     monkeypatch.setattr(corpus, "FORMAT", 0)
     with pytest.raises(UsageError, match="newer Ideagraph"):
         corpus.Corpus.open(workspace.corpus_file)
+
+
+def test_a_workspace_of_a_newer_format_is_refused_untouched(platform, tmp_path):
+    (home := tmp_path / "home").mkdir()
+    (home / "format").write_text("99\n")
+    papers = write_papers(tmp_path / "papers.jsonl", PAPERS)
+    for command in (["db", "up"], ["load", papers], ["train", "lp"], ["ideas"], ["query", "RETURN 1"]):
+        assert "newer Ideagraph" in platform.error("--home", home, *command)
+    assert [path.name for path in home.iterdir()] == ["format"]
+
+
+def test_a_full_disk_gets_one_line_and_keeps_the_corpus(platform, workspace, tmp_path):
+    if not Path("/dev/full").exists():
+        pytest.skip("There is no /dev/full")
+    platform.load(PAPERS)
+    kept = workspace.corpus_file.read_bytes()
+    workspace.corpus_file.with_suffix(".partial").symlink_to("/dev/full")
+    said = platform.error("load", write_papers(tmp_path / "more.jsonl", make_papers([2011], tagged=True)))
+    assert said.splitlines()[-1].startswith("Error: The disk is full")
+    assert workspace.corpus_file.read_bytes() == kept
+
+
+def test_a_reader_that_a_load_overtakes_says_so(platform, workspace):
+    platform.load(PAPERS)
+    with workspace.graph() as database:
+        platform.load(make_papers([2011], tagged=True))
+        with pytest.raises(UsageError, match="A load changed the graph"):
+            database.read("counts")
 
 
 def test_a_wrong_password_gets_one_line(platform, monkeypatch):

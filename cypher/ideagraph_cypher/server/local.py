@@ -130,8 +130,8 @@ class LocalServer:
 
     def java(self) -> list[str]:
         """The command that runs a class of Neo4j. Java and the jars are downloaded if need be."""
-        jars = distribution()
-        return [find_java(), *jvm_flags(), "-cp", os.pathsep.join([str(jars / "lib" / "*"), str(jars / "web")])]
+        java, jars = find_java(), distribution()
+        return [java, *jvm_flags(), "-cp", os.pathsep.join([str(jars / "lib" / "*"), str(jars / "web")])]
 
     def _launch(self, java: list[str]) -> Address:
         log.info("Starting Neo4j.")

@@ -36,5 +36,8 @@ class Card:
         from huggingface_hub import hf_hub_download
 
         folder = Path(self.encoder)
-        file = folder / "tokenizer.json" if folder.is_dir() else hf_hub_download(self.encoder, "tokenizer.json")
+        try:
+            file = folder / "tokenizer.json" if folder.is_dir() else hf_hub_download(self.encoder, "tokenizer.json")
+        except OSError as error:
+            raise InputError(f"The encoder {self.encoder} cannot be loaded: {str(error).splitlines()[0]}") from error
         return Tokenizer.from_file(str(file))

@@ -58,7 +58,9 @@ def main(home: str | None) -> None:
         logger = logging.getLogger(package)
         logger.handlers, logger.propagate = [_Messages()], False
         logger.setLevel(logging.INFO)
-    logging.getLogger("neo4j").setLevel(logging.CRITICAL)  # it reports each retry of what ends as one error of ours
+    # These report each retry of what ends as one error of ours.
+    for library in ("neo4j", "huggingface_hub.utils._http"):
+        logging.getLogger(library).setLevel(logging.CRITICAL)
 
 
 for module in (concepts, corpus, database, explore, export, fetch, models, record, taggers):

@@ -1,0 +1,50 @@
+"""A few of the points of bench/faults.py, and commands that run at once."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from bench import disturbing
+from bench.disturbing import Point, kill_command, kill_neo4j, press_ctrl_c
+from bench.faults import Trial, state, tagged_around_a_kill
+from ideagraph.workspace import Workspace
+from tests.corpora import make_papers, write_papers
+from tests.planted import propose
+
+
+def test_a_killed_trainer_leaves_nothing_half_written_and_commands_at_once_take_turns(workspace, cypher, tmp_path):
+    trial = Trial("train", workspace.home, tmp_path, per_year=20)
+    assert trial.strike(Point(kill_command, "hypotheses_list", 0)) == "exit -9, as before"
+
+    with ThreadPoolExecutor(6) as pool:
+        outcomes = list(pool.map(trial.command, ["grow", "train", "predict"] * 2))
+    assert [outcome.status for outcome in outcomes] == [0] * 6, [outcome.said for outcome in outcomes]
+    assert any("Waiting for another command" in outcome.said for outcome in outcomes)
+    assert cypher("RETURN COUNT { (:Run) }, COUNT { (:Paper) }, COUNT { ()-[:MENTIONS]->() }") == [(6, 160, 480)]
+    assert len(list(workspace.models.iterdir())) == 1
+
+
+def test_a_killed_load_tags_nothing_twice(workspace, tmp_path):
+    before, after = tagged_around_a_kill(workspace.home, tmp_path)
+    assert (len(before), len(after), set(before) & set(after)) == (256, 40, set())
+
+
+def test_an_interrupted_restore_is_finished_and_a_killed_neo4j_gets_one_line(
+    platform, workspace, tmp_path, monkeypatch
+):
+    platform.load(make_papers([2010], tagged=True))
+    propose(workspace, "pair", [["beam search", "RANSAC"]], 2010)
+    platform("db", "backup", tmp_path / "saved.zip")
+    saved = state(workspace)
+    grow = ["load", write_papers(tmp_path / "more.jsonl", make_papers([2011], tagged=True))]
+
+    monkeypatch.delenv("NEO4J_URI")
+    own = Workspace(tmp_path / "own")
+    try:
+        ended = disturbing.run(own.home, ["db", "restore", tmp_path / "saved.zip"], Point(press_ctrl_c, "Java", 0.2))
+        assert (ended.status, ended.said.split()[-1], disturbing.java_processes(own.home)) == (1, "Aborted!", [])
+        assert state(own) == saved
+
+        ended = disturbing.run(own.home, grow, Point(kill_neo4j, "links_create", 0))
+        assert ended.said.splitlines()[-1].startswith("Error: Neo4j does not answer")
+        assert own.server.address() is None
+    finally:
+        own.server.stop()
