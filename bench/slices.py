@@ -3,10 +3,12 @@
 import logging
 import os
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
+from ideagraph.corpus import Corpus
 from ideagraph.devices import choose_device
 from ideagraph.loading import Choices, load
 from ideagraph.slicing import pull_slice, with_words
@@ -34,8 +36,14 @@ def resources() -> Resources:
     return Resources(choose_device("auto"), Workspace().cache)
 
 
+@cache
 def corpus(name: str) -> Slice:
     return loaded(workspace(name), [(data(f"corpora/{name}.jsonl.xz"), Filter())], DOMAINS[name])
+
+
+def loaded_corpus(name: str) -> Corpus:
+    corpus(name)
+    return Corpus.open(workspace(name).corpus_file)
 
 
 def loaded(home: Workspace, sources: Iterable[tuple[Path, Filter]], domain: str) -> Slice:

@@ -1,32 +1,48 @@
-"""Adding 1% more papers to nlp, tagging included, beside loading the corpus into an empty workspace."""
+"""Adding 1% more papers to nlp, tagging included, beside loading the rest into an empty workspace.
+
+The cold load is run with its tags cached. The time of the tagger's network is added, scaled from a sample.
+"""
 
 import shutil
 
+import numpy as np
 from commands import empty_workspace, measure
-from corpora import DATA
-from timing import Race
+from slices import data, loaded_corpus, workspace
+from timing import Race, timed
 from xopen import xopen
 
 from ideagraph.corpus import Corpus
 from ideagraph.deriving import derive, graph_of
 from ideagraph.publishing import write_graph
+from ideagraph_loaders.cleaning import clean
+from ideagraph_loaders.records import paper_text
+from ideagraph_loaders.tagging.records import open_tagger
 
-NLP = DATA / "corpora/nlp.jsonl.xz"
+SAMPLE = 800
+
+
+def tagging_seconds(corpus: Corpus) -> float:
+    rows = np.linspace(0, corpus.records.num_rows - 1, SAMPLE).astype(int)
+    papers = corpus.records.select(["title", "abstract"]).take(rows).to_pylist()
+    texts, tagger = [clean(paper_text(**paper)).text for paper in papers], open_tagger(corpus.settings, "cpu")
+    tagger.find(texts[:8])
+    return timed(lambda: tagger.find(texts))[0] * corpus.records.num_rows / SAMPLE
 
 
 def races() -> list[Race]:
-    with empty_workspace() as stepwise, empty_workspace() as at_once, xopen(NLP, "rb") as file:
-        first, more = (stepwise.home.with_name(name) for name in ("first.jsonl", "more.jsonl"))
+    at_once = loaded_corpus("nlp")
+    with empty_workspace() as home, xopen(data("corpora/nlp.jsonl.xz"), "rb") as file:
+        tags = shutil.copy(workspace("nlp").cache / "tags.sqlite", home.cache / "tags.sqlite")
+        first, more = (home.home.with_name(name) for name in ("first.jsonl", "more.jsonl"))
         lines = file.readlines()
         more.write_bytes(b"".join(lines[100::101]))
         del lines[100::101]
         first.write_bytes(b"".join(lines))
-        cold = measure(stepwise, "load", first, "--domain", "cs")
-        added = measure(stepwise, "load", more)
-
-        shutil.copy(stepwise.cache / "tags.sqlite", at_once.cache)
-        measure(at_once, "load", NLP, "--domain", "cs")
-        graph = graph_of(derive(Corpus.open(at_once.corpus_file), []))
-        differing = write_graph(stepwise, Corpus.open(stepwise.corpus_file), graph, verify=True)
-    note = f"{differing} of {graph.size:,} nodes and links differ from one load of all"
-    return [Race("1% more of nlp", "A cold load of the rest", cold.seconds, added.seconds, 20, note)]
+        rest = measure(home, "load", first, "--domain", "cs").seconds
+        tagging = tagging_seconds(Corpus.open(home.corpus_file))
+        tags.unlink()
+        added = measure(home, "load", more).seconds
+        graph = graph_of(derive(at_once, []))
+        differing = write_graph(home, Corpus.open(home.corpus_file), graph, verify=True)
+    note = f"{differing} of {graph.size:,} nodes and edges differ from one load of all"
+    return [Race("1% more of nlp", f"A cold load ({tagging:.0f} s of it tagging)", rest + tagging, added, 20, note)]

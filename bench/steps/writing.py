@@ -14,7 +14,7 @@ import py2neo
 import pyarrow.compute as pc
 from commands import empty_workspace
 from py2neo.bulk import merge_nodes, merge_relationships
-from slices import corpus, workspace
+from slices import loaded_corpus
 from timing import Race, timed
 
 from ideagraph.corpus import Corpus
@@ -32,9 +32,7 @@ Batch = tuple[tuple[str, ...], list[Any]]
 
 
 def races() -> list[Race]:
-    if not workspace("nlp").corpus_file.exists():
-        corpus("nlp")
-    whole = Corpus.open(workspace("nlp").corpus_file)
+    whole = loaded_corpus("nlp")
     earlier = replace(whole, records=whole.records.filter(pc.field("year") <= HELD_UNTIL))
     wanted, held = (graph_of(derive(one, [])) for one in (whole, earlier))
     return [
