@@ -7,6 +7,8 @@ TRAINED = Path(__file__).parent / "tagging" / "trained"
 
 # Each domain, with the type of a user's term that names none.
 DOMAINS = {"cs": "Method", "biomed": "Drug", "general": "Topic"}
+# The `tagger` that stands for the small network of the domain.
+FAST = "fast"
 GROUPINGS = ("rules", "paper")
 
 

@@ -15,7 +15,6 @@ from ideagraph_loaders.tagging.labelled import Labelled, f1_scores, read_labelle
 from ideagraph_loaders.tagging.records import open_tagger
 
 UNLABELLED = 4_000
-FAST_STEPS = 15_000
 
 
 def train_tagger(
@@ -25,17 +24,18 @@ def train_tagger(
     validation: Path | None = None,
     held_out: Sequence[Path] = (),
     unlabelled: Sequence[Path] = (),
-    fast: bool = False,
+    teacher: Path | None = None,
+    steps: int = 7_000,
     device: str = "auto",
 ) -> None:
     """Train on labelled files, of which the last tenth validates unless a file is given for that.
 
     With `unlabelled` corpora a larger teacher learns first, and labels a sample of them for the
-    tagger. With `fast` it teaches a small network instead, over all of them. Abstracts that are also
-    in the validation or `held_out` files stay out.
+    tagger. Given a trained `teacher`, a small network learns from it instead, for so many `steps`.
+    Abstracts that are also in the validation or `held_out` files stay out.
     """
-    if fast and not unlabelled:
-        raise UsageError("A fast tagger learns from a corpus. Name one with --unlabelled.")
+    if teacher and not unlabelled:
+        raise UsageError("A teacher needs a corpus to label. Name one with --unlabelled.")
     from ideagraph_loaders.tagging.network import SpanNetwork
     from ideagraph_loaders.tagging.training import ALONE, STUDENT, TEACHER, teach, train_network, train_small
     from ideagraph_loaders.tagging.weights import save_network
@@ -45,16 +45,17 @@ def train_tagger(
     cut = len(lessons) - len(lessons) // 10
     lessons, checks = (lessons, read_labelled(validation)) if validation else (lessons[:cut], lessons[cut:])
     target.parent.mkdir(parents=True, exist_ok=True)
-    if not unlabelled:
-        network: SpanNetwork = train_network(ALONE, lessons, checks, device)
-    elif fast:
-        network = train_small(lessons, checks, _abstracts(unlabelled, checks + tests), FAST_STEPS, device)
-    else:
-        sample = _abstracts(unlabelled, checks + tests, 2 * UNLABELLED)[:UNLABELLED]
-        with TemporaryDirectory() as folder:
-            teacher = Path(folder, "teacher.safetensors")
-            save_network(train_network(TEACHER, lessons, checks, device), teacher)
-            network = train_network(STUDENT, lessons, checks, device, teach(teacher, sample, device))
+    with TemporaryDirectory() as folder:
+        if not unlabelled:
+            network: SpanNetwork = train_network(ALONE, lessons, checks, device)
+        elif teacher:
+            tagger = open_tagger(Settings(tagger=str(teacher)), device, Path(folder, "tags.sqlite"))
+            network = train_small(lessons, checks, _abstracts(unlabelled, checks + tests), tagger, steps, device)
+        else:
+            sample = _abstracts(unlabelled, checks + tests, 2 * UNLABELLED)[:UNLABELLED]
+            larger = Path(folder, "teacher.safetensors")
+            save_network(train_network(TEACHER, lessons, checks, device), larger)
+            network = train_network(STUDENT, lessons, checks, device, teach(larger, sample, device))
     save_network(network, target)
 
 

@@ -65,7 +65,7 @@ def test_a_cluster_tags_like_one_machine_and_resumes_where_it_was_stopped(addres
 
     # The workers' folder is another, so this path leads them nowhere.
     monkeypatch.chdir(tmp_path)
-    shutil.copy(TRAINED / "cs.safetensors", "mine.safetensors")
+    shutil.copy(TRAINED / "cs-fast.safetensors", "mine.safetensors")
     settings, rows = Settings("cs", "mine.safetensors", {"we": "Topic"}), np.arange(1, records.num_rows)
     cache = Cache(tmp_path / "cluster" / "tags.sqlite")
     texts = [text.text for chunk in chunks(records, rows) for text in cleaned_texts(chunk)]

@@ -1,20 +1,20 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import torch
 from transformers import AutoTokenizer, BertConfig, BertForTokenClassification
 
-from ideagraph import taggers
 from ideagraph.taggers import score_tagger, train_tagger
 from ideagraph_loaders.errors import InputError
-from ideagraph_loaders.settings import TRAINED, Settings
+from ideagraph_loaders.settings import Settings
 from ideagraph_loaders.tagging import distilling, training
 from ideagraph_loaders.tagging.cache import Cache, CachedTagger
 from ideagraph_loaders.tagging.fitting import Schedule, evaluate
 from ideagraph_loaders.tagging.labelled import Labelled
-from ideagraph_loaders.tagging.records import open_tagger
+from ideagraph_loaders.tagging.records import network_source, open_tagger
 from ideagraph_loaders.tagging.terms import read_terms
 from ideagraph_loaders.tagging.weights import load_network
 from ideagraph_models.text import ENCODER
@@ -27,9 +27,14 @@ def found(tagger, text):
     return [(text[start:end], kind) for start, end, kind in tagger.find([text])[0]]
 
 
+@pytest.fixture(scope="module", params=[None, "fast"])
+def settings(request):
+    return Settings("cs", request.param)
+
+
 @pytest.fixture(scope="module")
-def tagger():
-    return open_tagger(Settings("cs"), "cpu")
+def tagger(settings):
+    return open_tagger(settings, "cpu")
 
 
 def test_methods_and_tasks_are_found_in_text_of_any_length(tagger):
@@ -50,19 +55,20 @@ def test_tags_do_not_depend_on_the_batch(tagger):
     "device",
     ["cpu", pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU"))],
 )
-def test_torch_agrees_with_onnx_runtime(tagger, device):
+def test_torch_agrees_with_onnx_runtime(settings, tagger, device):
     texts = [paper["abstract"] for paper in make_papers([2000])]
     documents = [Labelled(text, labels, []) for text, labels in zip(texts, tagger.find(texts), strict=True)]
-    assert evaluate(load_network(TRAINED / "cs.safetensors").to(device), documents)["all"] > 93
+    assert evaluate(load_network(Path(network_source(settings))).to(device), documents)["all"] > 93
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
-def test_a_prepared_tagger_starts_without_torch_or_the_hub(tagger):
+def test_a_prepared_tagger_starts_without_torch_or_the_hub(settings, tagger):
     tagger.find([SENTENCE])
     script = f"""
 import sys
+from pathlib import Path
 from ideagraph.tagging import Settings, choose_device, open_tagger
-print(len(open_tagger(Settings("cs"), choose_device("auto")).find([{SENTENCE!r}])[0]))
+print(len(open_tagger({settings!r}, choose_device("auto")).find([{SENTENCE!r}])[0]))
 print(*{{"torch", "transformers", "huggingface_hub"}} & sys.modules.keys())
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["2"]
@@ -82,22 +88,27 @@ def test_the_cache_spares_the_tagger(tagger, tmp_path):
     assert (first, inner.read) == (second, 2)
 
 
-def test_the_shipped_tagger_keeps_its_quality(test_data):
-    scores = score_tagger(test_data / "entities/scierc/test.json", device="cpu")
+def test_the_fast_tagger_follows_the_domain():
+    text = "Metformin was given to patients with heart failure."
+    assert found(open_tagger(Settings("biomed", "fast"), "cpu"), text) == [
+        ("Metformin", "Drug"),
+        ("heart failure", "Disease"),
+    ]
+    assert {kind for _, kind in found(open_tagger(Settings("general", "fast"), "cpu"), text)} == {"Phrase"}
+
+
+def test_the_shipped_tagger_keeps_its_quality(settings, test_data):
+    scores = score_tagger(test_data / "entities/scierc/test.json", tagger=settings.tagger, device="cpu")
     assert scores["all"] > 64
-    assert scores["Method"] > 71
+    assert scores["Method"] > (67 if settings.tagger else 71)
 
 
-@pytest.mark.parametrize("fast", [False, True])
-def test_a_student_learns_from_its_teacher(tmp_path, monkeypatch, fast):
+def test_a_student_learns_from_its_teacher(tmp_path, monkeypatch):
     small = training.Recipe(ENCODER, 1, Schedule(12, 1e-3, pieces=60))
-    for recipe in "TEACHER", "STUDENT", "FAST_TEACHER":
-        monkeypatch.setattr(training, recipe, small)
-    for name, value in {"LAYERS": 1, "TEXTS": 30, "PIECES": 150, "RATE": 0.01}.items():
-        monkeypatch.setattr(distilling, name, value)
-    monkeypatch.setattr("ideagraph_loaders.tagging.variations.LABELLED", 0.9)
-    monkeypatch.setattr("ideagraph_loaders.tagging.variations.NAMES", 0.2)
-    monkeypatch.setattr(taggers, "FAST_STEPS", 30)
+    monkeypatch.setattr(training, "TEACHER", small)
+    monkeypatch.setattr(training, "STUDENT", small)
+    monkeypatch.setattr(distilling, "TEXTS", 30)
+    monkeypatch.setattr(distilling, "PIECES", 150)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     papers = make_papers([2000], tagged=True)
     lines = []
@@ -106,8 +117,16 @@ def test_a_student_learns_from_its_teacher(tmp_path, monkeypatch, fast):
         lines.append({"sentences": [["We", "apply", *method, "."]], "ner": [[[2, 1 + len(method), "Method"]]]})
     (tmp_path / "train.json").write_text("\n".join(map(json.dumps, lines)))
     corpus = write_papers(tmp_path / "corpus.jsonl", make_papers([2000], 4))
-    train_tagger(tmp_path / "mine.safetensors", [tmp_path / "train.json"], unlabelled=[corpus], fast=fast, device="cpu")
+    train_tagger(tmp_path / "mine.safetensors", [tmp_path / "train.json"], unlabelled=[corpus], device="cpu")
     assert score_tagger(tmp_path / "train.json", tagger=str(tmp_path / "mine.safetensors"), device="cpu")["all"] > 80
+
+    # Only the teacher knows the methods of the other lines.
+    (tmp_path / "few.json").write_text("\n".join(map(json.dumps, lines[:1] * 10)))
+    abstracts = [" ".join(line["sentences"][0]) for line in lines]
+    plain = [paper | {"abstract": text} for paper, text in zip(make_papers([2000]), abstracts, strict=True)]
+    options = {"unlabelled": [write_papers(corpus, plain)], "teacher": tmp_path / "mine.safetensors", "device": "cpu"}
+    train_tagger(tmp_path / "small.safetensors", [tmp_path / "few.json"], steps=80, **options)
+    assert score_tagger(tmp_path / "train.json", tagger=str(tmp_path / "small.safetensors"), device="cpu")["all"] > 80
 
 
 def test_any_token_classifier_tags_to_the_end_of_a_long_text(tmp_path):

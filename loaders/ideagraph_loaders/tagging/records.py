@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from ideagraph_loaders.cleaning import Cleaned, clean
 from ideagraph_loaders.records import GIVEN, RECORDS, paper_text, with_columns
-from ideagraph_loaders.settings import TRAINED, Settings
+from ideagraph_loaders.settings import FAST, TRAINED, Settings
 from ideagraph_loaders.tagging.cache import Cache, CachedTagger, Tagger
 from ideagraph_loaders.tagging.consistency import ConsistentTagger
 from ideagraph_loaders.tagging.hub import HubTagger
@@ -30,10 +30,10 @@ def open_tagger(settings: Settings, device: str, cache: Path | None = None) -> T
 
 def network_source(settings: Settings) -> str | None:
     """The file, folder or hub name of the network that the settings ask for. The general domain needs none."""
-    if settings.tagger:
+    if settings.tagger not in (None, FAST):
         return settings.tagger
     if settings.domain != "general":
-        return str(TRAINED / f"{settings.domain}.safetensors")
+        return str(TRAINED / f"{settings.domain}{'-fast' if settings.tagger else ''}.safetensors")
     return None
 
 

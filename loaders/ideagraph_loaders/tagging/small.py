@@ -1,7 +1,7 @@
-"""The span network of the fast tagger: about a million weights beside its table of pieces.
+"""The span network of the fast tagger: under 400,000 weights beside its table of pieces.
 
-Each layer mixes a piece with its neighbours by a depthwise convolution and then transforms it, as in ConvNeXt
-(Liu et al. 2022). After every second layer but the last, attention looks over the whole window.
+Each layer mixes a piece with its neighbours by a depthwise convolution and then transforms it.
+Between each pair of layers and the next, attention looks over the whole window.
 """
 
 import torch
@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from ideagraph_loaders.tagging.card import Card
 from ideagraph_loaders.tagging.network import SpanNetwork
 
-EMBEDDED, SIZE, WIDE, HIDDEN = 128, 192, 384, 64
+EMBEDDED, SIZE, WIDE, HIDDEN = 128, 128, 256, 64
 REACH, HEADS, HEAD_SIZE = 2, 4, 32
 
 

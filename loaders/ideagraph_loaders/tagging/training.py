@@ -1,7 +1,6 @@
-"""Recipes that train a tagger: on labels alone, or as the student of a larger teacher."""
+"""Recipes that train a tagger: on labels alone, or as the student of a teacher."""
 
 import logging
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 import torch
 
 from ideagraph_loaders.cleaning import clean
+from ideagraph_loaders.tagging.cache import Tagger
 from ideagraph_loaders.tagging.card import Card
 from ideagraph_loaders.tagging.distilling import distil
 from ideagraph_loaders.tagging.fitting import Example, Schedule, evaluate, fit, labelled_examples
@@ -30,7 +30,6 @@ class Recipe:
 
 TEACHER = Recipe("sentence-transformers/allenai-specter", 9, Schedule(5, 1e-4, pieces=330))
 STUDENT = Recipe("sentence-transformers/all-MiniLM-L6-v2", 6, Schedule(2, 3e-4, pieces=800, dropout=0.0))
-FAST_TEACHER = Recipe(TEACHER.encoder, 9, Schedule(8, 1e-4, pieces=1_200))
 ALONE = Recipe(STUDENT.encoder, 6, Schedule(4, 3e-4, pieces=800))
 
 
@@ -42,7 +41,7 @@ def train_network(
     taught: Sequence[Example] = (),
 ) -> TunedNetwork:
     """Train on labelled texts and on a teacher's examples."""
-    types = sorted({kind for document in labelled for _, _, kind in document.labels})
+    types = _types(labelled)
     torch.manual_seed(0)
     network = TunedNetwork(Card(recipe.encoder, recipe.layers, types)).to(device)
     examples = [*labelled_examples(labelled, types), *taught]
@@ -52,13 +51,18 @@ def train_network(
 
 
 def train_small(
-    labelled: Sequence[Labelled], validation: Sequence[Labelled], texts: Sequence[str], steps: int, device: str
+    labelled: Sequence[Labelled],
+    validation: Sequence[Labelled],
+    texts: Sequence[str],
+    teacher: Tagger,
+    steps: int,
+    device: str,
 ) -> SpanNetwork:
-    """Train a teacher on labelled texts, and a small network on what it makes of those and the unlabelled `texts`."""
-    teacher = train_network(FAST_TEACHER, labelled, validation, device)
-    words = [piece for piece in teacher.card.tokenizer().get_vocab() if re.fullmatch("[a-z]{4,}", piece)]
-    log.info("Distilling it over %d unlabelled abstracts.", len(texts))
-    return distil(teacher, Variations(labelled, texts, words), steps, lambda student: evaluate(student, validation))
+    """Train a small network on labelled texts, and on what a teacher finds in the unlabelled `texts`."""
+    log.info("Training a small network on %d labelled and %d unlabelled abstracts.", len(labelled), len(texts))
+    source = TunedNetwork(Card(TEACHER.encoder, 0, _types(labelled)))  # its pieces suit scientific text
+    lessons = Variations(labelled, texts, teacher)
+    return distil(source, lessons, steps, device, lambda student: evaluate(student, validation))
 
 
 def teach(teacher: Path, texts: Sequence[str], device: str) -> list[Example]:
@@ -66,3 +70,7 @@ def teach(teacher: Path, texts: Sequence[str], device: str) -> list[Example]:
     log.info("The teacher is reading %d unlabelled abstracts.", len(texts))
     scored = SpanTagger(teacher, device).score([clean(text).text for text in texts])
     return [example for text in scored for example in text]
+
+
+def _types(labelled: Sequence[Labelled]) -> list[str]:
+    return sorted({kind for document in labelled for _, _, kind in document.labels})

@@ -28,7 +28,7 @@ def load_options(command: Command) -> Command:
         click.option(
             "--tagger",
             metavar="MODEL",
-            help="A token-classification model's hub name or folder, a trained file, or `default`.",
+            help="`fast`, a token-classification model's hub name or folder, a trained file, or `default`.",
         ),
         click.option("--terms", metavar="FILE", help="Terms of your own to find, one a line; `default` drops them."),
         click.option("--grouping", type=choice(*GROUPINGS), help="How names become concepts.  [default: rules]"),

@@ -23,8 +23,9 @@ def tagger() -> None:
     "--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The .safetensors file to write."
 )
 @click.option("--validation", type=_FILE, help="A labelled file to score after each epoch.  [default: the last tenth]")
-@click.option("--unlabelled", multiple=True, type=_FILE, help="A corpus over which a larger teacher is distilled.")
-@click.option("--fast", is_flag=True, help="Distil a small network over the --unlabelled corpora. It takes a GPU.")
+@click.option("--unlabelled", multiple=True, type=_FILE, help="A corpus over which a teacher is distilled.")
+@click.option("--teacher", type=_FILE, help="A trained tagger, to distil into a small, fast one over --unlabelled.")
+@click.option("--steps", type=click.IntRange(1), default=7_000, show_default=True, help="How long --teacher teaches.")
 @click.option(
     "--held-out", multiple=True, type=_FILE, help="A labelled file never to learn from, and to score at the end."
 )
@@ -53,7 +54,7 @@ def train(
 @click.option(
     "--domain", type=choice("cs", "biomed"), default="cs", show_default=True, help="Which of the shipped taggers."
 )
-@click.option("--tagger", "name", metavar="MODEL", help="Another tagger, as for `load`.")
+@click.option("--tagger", "name", metavar="MODEL", help="`fast`, or another tagger, as for `load`.")
 @device
 @output_format
 def score(file: Path, domain: str, name: str | None, device: str, style: str) -> None:
