@@ -31,7 +31,8 @@ def write_graph(workspace: Workspace, corpus: Corpus, wanted: Graph, *, verify: 
     with workspace.connect(as_it_is=True) as (database, store):
         _check(database, store, corpus)
         held = imported or _held(workspace, database, None if verify or not store else store.stamp, wanted)
-        begin_load(database, corpus.id)
+        with workspace.server.watched():
+            begin_load(database, corpus.id)
         with progress("Writing the graph", None if imported else wanted.size) as bar, ThreadPoolExecutor(1) as aside:
             stamp = aside.submit(save_snapshot, workspace.cache / "graph", wanted)
             if imported:

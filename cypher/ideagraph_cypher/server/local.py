@@ -11,6 +11,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
+from threading import Event, Thread
 
 from filelock import FileLock
 
@@ -91,6 +92,22 @@ class LocalServer:
         """Stop the server, and yield whether it ran. Until the block ends, only this object can start or use it."""
         with self._turn():
             yield self.stop()
+
+    @contextmanager
+    def watched(self) -> Iterator[None]:
+        """Kill the server if the disk fills meanwhile. It would wait for ever on an index that it is building."""
+        over = Event()
+
+        def watch() -> None:
+            while not over.wait(1):
+                for server in processes.find(SERVER, self.home) if is_full(self.home) else []:
+                    processes.end(server, patience=0)
+
+        Thread(target=watch, daemon=True).start()
+        try:
+            yield
+        finally:
+            over.set()
 
     def erase(self) -> None:
         """Delete the database. The next start makes an empty one, with the password that is in the file."""
