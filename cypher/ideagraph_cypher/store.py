@@ -54,7 +54,15 @@ def unfinished(corpus: str) -> dict[str, object]:
 def begin_load(database: Database, corpus: str) -> None:
     """Mark the graph as unfinished until `end_load`, and make sure of its constraints."""
     database.write("store_write", store=unfinished(corpus) | {"stamp": None})
-    database.script("schema")
+    try:
+        database.script("schema")
+    except DatabaseError:
+        # A server that died while it built a constraint keeps the index, which then blocks the constraint's name.
+        if not (orphans := database.read("indexes_orphaned")):
+            raise
+        for orphan in orphans:
+            database.write("index_drop", name=orphan["name"])
+        database.script("schema")
 
 
 def end_load(database: Database, corpus: str, stamp: str) -> None:

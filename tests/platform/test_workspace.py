@@ -72,6 +72,13 @@ def test_a_reader_that_a_load_overtakes_says_so(platform, workspace):
             database.read("counts")
 
 
+def test_an_index_that_a_cut_off_constraint_left_does_not_block_a_load(platform, cypher):
+    cypher("DROP CONSTRAINT paper_id IF EXISTS")
+    cypher("CREATE INDEX paper_id FOR (n:Paper) ON (n.id)")
+    platform.load(PAPERS)
+    assert cypher("SHOW CONSTRAINTS YIELD name WHERE name = 'paper_id'") == [("paper_id",)]
+
+
 def test_a_wrong_password_gets_one_line(platform, monkeypatch):
     monkeypatch.setenv("NEO4J_PASSWORD", "not the one")
     assert "refused the password" in platform.error("db", "status")

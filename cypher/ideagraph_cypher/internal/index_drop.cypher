@@ -1,0 +1,2 @@
+// Remove an index
+DROP INDEX $name IF EXISTS
