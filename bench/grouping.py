@@ -1,14 +1,11 @@
-"""How well names are grouped, beside the first paper's rule, and how long a million names take.
+"""How well names are grouped, beside the first paper's rule.
 
 The pairs of name_pairs.tsv are model-labelled. They are judged within their corpus, whose papers
 define the acronyms.
 """
 
 import csv
-import random
-import resource
 import sys
-import time
 from collections import Counter
 from pathlib import Path
 
@@ -20,7 +17,6 @@ from ideagraph_loaders.records import RECORDS
 from ideagraph_loaders.settings import GROUPINGS, Settings
 from ideagraph_loaders.tagging.labelled import read_labelled
 from ideagraph_loaders.tagging.mentions import describe
-from ideagraph_loaders.vocabulary.concepts import derive_vocabulary
 from ideagraph_loaders.vocabulary.grouped import group_mentions
 
 DOMAINS = {"nlp": "cs", "cv": "cs", "drug-reviews": "biomed"}
@@ -92,25 +88,6 @@ def mesh_ids() -> None:
         report(f"MeSH ids, {grouping}", *(int((size * (size - 1) // 2).sum()) for size in sizes))
 
 
-def many_names() -> None:
-    chance = random.Random(0)
-    words = ["".join(chance.choices("abcdefghiklmnoprstu", k=chance.randint(4, 10))) for _ in range(30_000)] + [
-        "model",
-        "method",
-    ] * 500
-    for count in (100_000, 1_000_000):
-        names = [" ".join(chance.choices(words, k=chance.randint(2, 4))) for _ in range(count)]
-        mentions = [
-            [{"form": name, "type": "Method", "sentence": 1} for name in names[at : at + 8]]
-            for at in range(0, count, 8)
-        ]
-        papers = pa.Table.from_pylist([{"mentions": some, "year": 2000} for some in mentions], RECORDS)
-        started = time.perf_counter()
-        derive_vocabulary(papers, Settings("cs"), [])
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
-        print(f"{count:,} names: {time.perf_counter() - started:.0f} s, {peak:.1f} GB")
-
-
-for step in (many_names, mesh_ids, labelled_pairs):
+for step in (mesh_ids, labelled_pairs):
     if step.__name__ in sys.argv or len(sys.argv) == 1:
         step()

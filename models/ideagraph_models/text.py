@@ -1,6 +1,7 @@
 """Sentence vectors from a frozen encoder, cached on disk."""
 
 import hashlib
+import logging
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
@@ -11,6 +12,8 @@ from typing import Any
 import numpy as np
 
 from ideagraph_models.slice import Floats
+
+log = logging.getLogger(__name__)
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _SAVED_TOGETHER = 20_000
@@ -38,6 +41,8 @@ def text_vectors(
             found |= dict(store.execute(f"SELECT * FROM vectors WHERE text IN ({','.join('?' * len(asked))})", asked))
         missing = sorted(set(texts) - found.keys())
         for at in range(0, len(missing), _SAVED_TOGETHER):
+            if len(missing) > _SAVED_TOGETHER:
+                log.info("Encoding texts, once: %s of %s", f"{at:,}", f"{len(missing):,}")
             part = missing[at : at + _SAVED_TOGETHER]
             vectors = _frozen(encoder, pooling, depth, device).read(part)
             found |= (new := {text: vector.tobytes() for text, vector in zip(part, vectors, strict=True)})

@@ -83,7 +83,8 @@ def train(
         figures = validation_figures(name, model, tested)
     if then_predict:
         with workspace.editing() as database:
-            write_run(database, training, slice_, best_ideas(model, slice_, *kind_and_size(model), TOP, seed=seed))
+            proposed = best_ideas(model, slice_, *kind_and_size(model), TOP, seed=seed)
+            write_run(database, training, slice_, proposed, model.resources)
     return figures
 
 
@@ -107,4 +108,4 @@ def predict(
         named = find_rows(database, slice_, about)
         kind, size = kind_and_size(model, kind, size, len(named))
         proposed = best_ideas(model, slice_, kind, size, top, named, search=search, seed=training.seed)
-        return write_run(database, training, slice_, proposed)
+        return write_run(database, training, slice_, proposed, model.resources)

@@ -25,13 +25,13 @@ from ideagraph_cypher.server import processes
 from ideagraph_cypher.server.classes import ClassArchive
 from ideagraph_cypher.server.distribution import cache_folder, distribution
 from ideagraph_cypher.server.java import find_java
-from ideagraph_cypher.server.settings import BRIEF, free_ports, jvm_flags, settings
+from ideagraph_cypher.server.settings import BRIEF, jvm_flags, settings
+from ideagraph_cypher.server.state import PORTS, State
 
 log = logging.getLogger(__name__)
 
 START_SECONDS = 300
 STOP_SECONDS = 120
-PORTS = {"bolt": 7687, "http": 7474}
 SERVER = "org.neo4j.server.CommunityEntryPoint"
 # Arguments show in the process list. Those in Java's argument file, which only we can read, do not.
 ADMIN = "@admin-arguments"
@@ -43,13 +43,13 @@ class LocalServer:
     def __init__(self, home: Path, password_file: Path) -> None:
         self.home = home
         self._password_file = password_file
-        self._state_file = home / "server.json"
+        self._state = State(home / "server.json")
         self._log_file = home / "logs" / "console.log"
         self._lock = FileLock(home / "server.lock")
 
     def address(self) -> Address | None:
         """Where the server answers, or None if it is not running."""
-        state = self._state()
+        state = self._state.read()
         ready = state.get("ready") and processes.identify(state["pid"], SERVER, self.home)
         return self._address(state) if ready else None
 
@@ -60,8 +60,8 @@ class LocalServer:
                 with suppress(HaltedError):
                     return _answering(address)
                 log.info("Neo4j has halted after an error, so it is restarted.")
-            elif self._state_file.exists() and self._state().get("ready", True):
-                log.info("%s is stale: it names no running Neo4j.", self._state_file)
+            elif self._state.file.exists() and self._state.read().get("ready", True):
+                log.info("%s is stale: it names no running Neo4j.", self._state.file)
             self.stop()  # whatever a killed command left
             self._check_room()
             java = self.java()
@@ -82,9 +82,9 @@ class LocalServer:
             for server in servers:
                 # On a full disk it would try for ever to write its checkpoint. The next start recovers from the log.
                 processes.end(server, patience=0 if is_full(self.home) else STOP_SECONDS)
-            if (state := self._state()).get("ready"):
+            if (state := self._state.read()).get("ready"):
                 with suppress(OSError):  # a full disk must not keep the server from being stopped
-                    self._save(state | {"ready": False})
+                    self._state.save(state | {"ready": False})
             return bool(servers)
 
     @contextmanager
@@ -152,7 +152,7 @@ class LocalServer:
 
     def _launch(self, java: list[str]) -> Address:
         log.info("Starting Neo4j.")
-        state, jars, cut_before = self._ports(), distribution(), self._cut_logs()
+        state, jars, cut_before = self._state.next_ports(), distribution(), self._cut_logs()
         java = [*java, *ClassArchive(java, jars).reading_or_writing()]
         self._lay_out(state["bolt"], state["http"])
         write_guide(jars / "web" / "browser" / "guides")
@@ -167,7 +167,7 @@ class LocalServer:
             )
         try:
             self._wait(server, self._address(state))
-            self._save(state | {"pid": server.pid, "ready": True})
+            self._state.save(state | {"pid": server.pid, "ready": True})
         except BaseException:
             server.kill()
             server.wait()
@@ -175,14 +175,6 @@ class LocalServer:
         for kept in self._cut_logs() - cut_before:
             log.warning("Neo4j's log ended in a broken write, as after a full disk. That was set aside in %s.", kept)
         return self._address(state)
-
-    def _ports(self) -> dict[str, int]:
-        """Those of the last start if they are free, so that a tunnel or a bookmark keeps working."""
-        wanted = {name: self._state().get(name, usual) for name, usual in PORTS.items()}
-        ports = dict(zip(wanted, free_ports(*wanted.values()), strict=True))
-        if moved := [f"{ports[name]} in place of {wanted[name]}" for name in ports if ports[name] != wanted[name]]:
-            log.info("A port is in use, so Neo4j takes %s.", " and ".join(moved))
-        return ports
 
     def _lay_out(self, bolt: int, http: int) -> None:
         for folder in ("conf", "import", "logs"):
@@ -228,19 +220,6 @@ class LocalServer:
     def _address(self, state: dict[str, int]) -> Address:
         bolt, http = f"bolt://localhost:{state['bolt']}", f"http://localhost:{state['http']}"
         return Address(bolt, http, "neo4j", self._password(), str(self._password_file.parent), "neo4j", local=True)
-
-    def _state(self) -> dict[str, int]:
-        """What the last start noted. If that is lost or garbled, the next start stops the server and notes it anew."""
-        try:
-            noted = json.loads(self._state_file.read_bytes())
-            return {name: int(noted[name]) for name in ("bolt", "http", "pid", "ready")}
-        except (FileNotFoundError, ValueError, LookupError, TypeError):
-            return {}
-
-    def _save(self, state: dict[str, int]) -> None:
-        partial = self._state_file.with_suffix(".partial")
-        partial.write_text(json.dumps(state))
-        partial.replace(self._state_file)
 
 
 def _answering(address: Address) -> Address:
