@@ -64,7 +64,8 @@ def test_from_a_dblp_file_to_a_login_for_browser(own_server, wheel, tmp_path, mo
 
     sizes = {entry.filename: entry.file_size for entry in zipfile.ZipFile(wheel).infolist()}
     assert 0 < sizes["ideagraph/data/nlp-index.jsonl.xz"] <= 2_000_000
-    assert 0 < sum(size for name, size in sizes.items() if name.endswith(".safetensors")) <= 12_000_000
+    for domain in ("cs", "biomed"):
+        assert 0 < sum(size for name, size in sizes.items() if f"/trained/{domain}" in name) <= 12_000_000
     assert {"ideagraph/report/templates/page.js", "ideagraph/py.typed"} <= sizes.keys()
 
 
