@@ -15,6 +15,7 @@ from pyarrow import csv
 
 from ideagraph_cypher.connection import Run
 from ideagraph_cypher.server.local import LocalServer
+from ideagraph_cypher.server.settings import BRIEF
 from ideagraph_cypher.writing.parts import Graph
 from ideagraph_cypher.writing.sync import Sync
 
@@ -26,6 +27,7 @@ _SEPARATOR = "\x1f"
 _UNFIT = rf"[\r\n\x00{_SEPARATOR}]"
 _LONGEST = 200_000
 _FLAGS = ["-XX:-UseG1GC", "-XX:+UseParallelGC"]
+_BRIEF_UNDER = 2_500_000
 
 
 def import_graph(server: LocalServer, graph: Graph, store: dict[str, object]) -> Graph:
@@ -44,7 +46,7 @@ def import_graph(server: LocalServer, graph: Graph, store: dict[str, object]) ->
                 *("--id-type=actual", "--array-delimiter=U+001F", "--report-file=importing/report"),
                 *("--max-off-heap-memory=15%", "--high-parallel-io=off"),
                 *_files(held, store, work),
-                flags=_FLAGS,
+                flags=_FLAGS + BRIEF * (graph.size < _BRIEF_UNDER),
             )
             if data.exists():
                 data.rename(work / "empty")
