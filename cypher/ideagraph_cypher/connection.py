@@ -1,6 +1,5 @@
 """A connection to Neo4j, with its failures put in plain words."""
 
-import logging
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,9 +11,6 @@ from neo4j import exceptions, graph
 from ideagraph_cypher.address import Address
 from ideagraph_cypher.errors import DatabaseError, HaltedError
 from ideagraph_cypher.queries import internal, with_labels
-
-# Else Python prints each retry of the driver, and two writers retry now and then.
-logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 T = TypeVar("T")
 Row = dict[str, Any]

@@ -53,7 +53,7 @@ def graph_of(derived: Derived) -> Graph:
             [
                 Nodes("Paper", papers.select(list(PAPER_FIELDS))),
                 Nodes("Author", authors),
-                Nodes("Concept", concepts, CONCEPT_TYPES),
+                Nodes("Concept", concepts, CONCEPT_TYPES, known_by="keys"),
             ],
             [
                 Links("Author", "WROTE", "Paper", wrote),

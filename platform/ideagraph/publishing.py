@@ -36,8 +36,8 @@ def write_graph(workspace: Workspace, corpus: Corpus, wanted: Graph, *, verify: 
         with progress("Writing the graph", None if imported else wanted.size) as bar, ThreadPoolExecutor(1) as aside:
             stamp = aside.submit(save_snapshot, workspace.cache / "graph", wanted)
             if imported:
-                importing.complete_import(database.write, imported, wanted)
-            changes = wanted.size if imported else Sync(database.write, wanted, bar.advance).apply(held)
+                importing.complete_import(database, imported, wanted)
+            changes = wanted.size if imported else Sync(database, wanted, bar.advance).apply(held)
         settle(database)
         end_load(database, corpus.id, stamp.result())
     return changes

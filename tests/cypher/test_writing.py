@@ -1,4 +1,5 @@
 import json
+from threading import Lock
 
 import numpy as np
 import pyarrow as pa
@@ -8,10 +9,11 @@ from hypothesis import strategies as st
 
 from ideagraph import publishing
 from ideagraph.workspace import Workspace
-from ideagraph_cypher.writing import importing, lanes
+from ideagraph_cypher.writing import batches, importing, sync
 from ideagraph_cypher.writing.difference import compare
 from ideagraph_cypher.writing.parts import Graph, Links, Nodes
 from ideagraph_cypher.writing.reading import read_graph
+from ideagraph_cypher.writing.sync import Sync
 from tests.corpora import make_papers
 
 LISTS = st.lists(st.none() | st.lists(st.integers(0, 2), max_size=2), min_size=6, max_size=6)
@@ -25,14 +27,48 @@ def test_rows_differ_where_their_lists_do(old, new):
     assert changed.tolist() == [at for at in range(5) if old[at] != new[at]]
 
 
-def test_lanes_that_run_together_share_no_node():
-    starts, ends = np.random.default_rng(0).integers(0, 500, (2, 2 * lanes.LINK_BATCH))
-    rounds = list(lanes.rounds(starts, ends))
-    assert sorted(np.concatenate([lane for one in rounds for lane in one])) == list(range(len(starts)))
-    for one in rounds:
-        nodes = [{*starts[lane], *ends[lane]} for lane in one]
-        assert len(one) > 1
-        assert sum(map(len, nodes)) == len(set.union(*nodes))
+def concepts(keys, pairs=()):
+    """`keys` has each concept's id and its keys, of one letter each."""
+    ends = np.array(pairs, np.int32).reshape(-1, 2).T
+    nodes = pa.table({"id": list(keys), "keys": pa.array(map(list, keys.values()), pa.list_(pa.string()))})
+    links = pa.table({"start": ends[0], "end": ends[1], "papers": ends.sum(axis=0)})
+    return Graph([Nodes("Concept", nodes, known_by="keys")], [Links("Concept", "CO_OCCURS", "Concept", links)])
+
+
+def test_a_node_whose_id_changes_keeps_its_links_and_what_was_added_by_hand(workspace, cypher):
+    held = concepts({"split": "abc", "gone": "d", "joins": "e", "joined": "fg", "stays": "h"}, [(0, 4), (1, 4), (3, 4)])
+    wanted = concepts({"lesser": "a", "greater": "bc", "both": "efg", "stays": "dh"}, [(0, 3), (1, 3), (3, 2)])
+    with workspace.connect() as (database, _):
+        Sync(database, held).apply(held.emptied())
+        cypher("MATCH (c)-[r]->() SET c.was = c.id, r.was = c.id")
+        Sync(database, wanted).apply(held)
+    assert set(cypher("MATCH (c) RETURN c.id, c.was")) == {
+        *[("lesser", None), ("greater", "split"), ("both", "joined"), ("stays", None)]
+    }
+    assert set(cypher("MATCH (a)-[r]->(b) RETURN a.id, b.id, r.papers, r.was")) == {
+        *[("lesser", "stays", 3, None), ("greater", "stays", 4, "split"), ("stays", "both", 5, None)]
+    }
+
+
+def test_batches_of_links_between_the_same_nodes_never_deadlock(workspace, cypher, monkeypatch, caplog):
+    monkeypatch.setattr(sync, "LINK_BATCH", 200)
+    caplog.set_level("WARNING", "neo4j")
+    pairs = np.unique(np.random.default_rng(0).integers(0, 300, (6_000, 2)), axis=0)
+    wanted = concepts({str(at): "" for at in range(300)}, pairs)
+    with workspace.connect() as (database, _):
+        Sync(database, wanted).apply(wanted.emptied())
+    assert cypher("MATCH ()-[r]->() RETURN count(r), sum(r.papers)") == [(len(pairs), pairs.sum())]
+    assert "retried" not in caplog.text
+
+
+def test_a_commit_goes_ahead_if_its_turn_never_comes(monkeypatch, workspace, cypher):
+    monkeypatch.setattr(batches, "PATIENCE", 0.1)
+    held = Lock()
+    held.acquire()
+    monkeypatch.setattr(batches, "Lock", lambda: held)
+    with workspace.connect() as (database, _):
+        batches.in_turns(database)("nodes_create", label="Paper", labels=[[]], rows=[{"id": "p"}])
+    assert cypher("MATCH (p:Paper) RETURN p.id") == [("p",)]
 
 
 def test_a_load_does_not_read_the_graph_that_it_last_wrote(platform, graph, cypher, monkeypatch):
@@ -84,7 +120,7 @@ def test_an_import_holds_every_value_as_it_is(tmp_path):
         with workspace.connect() as (database, store):
             assert store.loading
             assert read_graph(database, wanted, int) == held != wanted
-            importing.complete_import(database.write, held, wanted)
+            importing.complete_import(database, held, wanted)
             assert read_graph(database, wanted, int) == wanted
     finally:
         workspace.server.stop()

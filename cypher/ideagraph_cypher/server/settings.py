@@ -2,6 +2,7 @@
 
 import os
 import socket
+import sys
 from contextlib import ExitStack, suppress
 
 import psutil
@@ -24,6 +25,11 @@ def jvm_flags() -> list[str]:
         "-XX:Tier4MinInvocationThreshold=6000",
         "-XX:Tier4CompileThreshold=150000",
         "-XX:Tier4BackEdgeThreshold=400000",
+        # With less inlining that compiler takes under half the time, and leaves a large load both cores.
+        "-XX:MaxInlineLevel=6",
+        "-XX:FreqInlineSize=100",
+        "-XX:InlineSmallCode=700",
+        *["-XX:+UseTransparentHugePages"] * (sys.platform == "linux"),
         "-XX:+ExitOnOutOfMemoryError",
         "--add-opens=java.base/java.nio=ALL-UNNAMED",
         "--add-opens=java.base/java.io=ALL-UNNAMED",

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from ideagraph_cypher.connection import Run
+from ideagraph_cypher.connection import Database
 from ideagraph_cypher.server.local import LocalServer
 from ideagraph_cypher.server.settings import BRIEF
 from ideagraph_cypher.writing.parts import Graph
@@ -56,9 +56,9 @@ def import_graph(server: LocalServer, graph: Graph, store: dict[str, object]) ->
     return held
 
 
-def complete_import(run: Run, imported: Graph, wanted: Graph) -> None:
+def complete_import(database: Database, imported: Graph, wanted: Graph) -> None:
     """Write what the importer could not, once the server runs."""
-    sync, first = Sync(run, wanted), 0
+    sync, first = Sync(database, wanted), 0
     for nodes in wanted.nodes:
         sync.locator.remember(nodes.label, np.arange(len(nodes.table)), range(first, first := first + len(nodes.table)))
     sync.apply(imported)

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from ideagraph_cypher.connection import Run
 from ideagraph_cypher.errors import DatabaseError
-from ideagraph_cypher.writing.lanes import LINK_BATCH, spread, together
+from ideagraph_cypher.writing.batches import LINK_BATCH, batches, together
 from ideagraph_cypher.writing.parts import ENDS, Graph, Links
 
 _WALKED = 1_000
@@ -33,7 +33,7 @@ class Locator:
             [found] = self._run("nodes_find", label=label, ids=self._keys[label].take(batch).to_pylist())
             self.remember(label, batch, found["nodes"])
 
-        together(find, spread(np.unique(rows[self._ids[label][rows] < 0])), LINK_BATCH)
+        together(batches(find, np.unique(rows[self._ids[label][rows] < 0]), LINK_BATCH))
         return np.asarray(self._ids[label][rows])
 
     def ends(self, links: Links, rows: pa.Table) -> tuple[np.ndarray, np.ndarray]:
@@ -64,4 +64,4 @@ class Locator:
             rows = [[int(nodes[at]), others[at]] for at in batch.tolist()]
             return pd.DataFrame(self._run(query, type=kind, rows=rows)[0], dtype="int64")
 
-        return together(walk, spread(np.arange(len(nodes))), _WALKED)
+        return together(batches(walk, np.arange(len(nodes)), _WALKED))

@@ -10,11 +10,15 @@ ENDS = ("start", "end")
 
 @dataclass(frozen=True)
 class Nodes:
-    """`table` has a unique `id` and the other properties. A `label` column gives each node one of `labels` too."""
+    """`table` has a unique `id` and the other properties. A `label` column gives each node one of `labels` too.
+
+    `known_by` names a column of lists, by whose items a node is recognised when its id changes.
+    """
 
     label: str
     table: pa.Table
     labels: Sequence[str] = ()
+    known_by: str | None = None
 
     @property
     def name(self) -> str:
