@@ -1,4 +1,5 @@
 import json
+import time
 from threading import Lock
 
 import numpy as np
@@ -50,15 +51,24 @@ def test_a_node_whose_id_changes_keeps_its_links_and_what_was_added_by_hand(work
     }
 
 
-def test_batches_of_links_between_the_same_nodes_never_deadlock(workspace, cypher, monkeypatch, caplog):
+def test_batches_of_links_commit_one_at_a_time(workspace, cypher, monkeypatch):
     monkeypatch.setattr(sync, "LINK_BATCH", 200)
-    caplog.set_level("WARNING", "neo4j")
-    pairs = np.unique(np.random.default_rng(0).integers(0, 300, (6_000, 2)), axis=0)
-    wanted = concepts({str(at): "" for at in range(300)}, pairs)
+    pairs = np.unique(np.random.default_rng(0).integers(0, 100, (1_000, 2)), axis=0)
+    held, wanted = (concepts({str(at): "" for at in range(100)}, some) for some in ((), pairs))
+    committing, overlaps = [], []
+
+    def about_to_commit(_):
+        overlaps.append(len(committing))
+        committing.append(True)
+        time.sleep(0.1)
+        committing.pop()
+
     with workspace.connect() as (database, _):
-        Sync(database, wanted).apply(wanted.emptied())
+        Sync(database, held).apply(held.emptied())
+        database.check = about_to_commit
+        Sync(database, wanted).apply(held)
     assert cypher("MATCH ()-[r]->() RETURN count(r), sum(r.papers)") == [(len(pairs), pairs.sum())]
-    assert "retried" not in caplog.text
+    assert (len(overlaps) > 4, any(overlaps)) == (True, False)
 
 
 def test_a_commit_goes_ahead_if_its_turn_never_comes(monkeypatch, workspace, cypher):
