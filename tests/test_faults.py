@@ -1,10 +1,12 @@
-"""A few of the points of bench/faults.py, and commands that run at once."""
+"""A few of the points of bench/faults/, and commands that run at once."""
 
 from concurrent.futures import ThreadPoolExecutor
 
-from bench import disturbing
-from bench.disturbing import Point, kill_command, kill_neo4j, press_ctrl_c
-from bench.faults import Trial, state, tagged_around_a_kill
+from bench.faults import disturbing
+from bench.faults.disturbing import Point, kill_command, kill_neo4j, press_ctrl_c
+from bench.faults.states import state
+from bench.faults.tagging import tagged_around_a_kill
+from bench.faults.trials import Trial
 from ideagraph.workspace import Workspace
 from tests.corpora import make_papers, write_papers
 from tests.planted import propose
