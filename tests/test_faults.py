@@ -1,6 +1,11 @@
 """A few of the points of bench/faults/, and commands that run at once."""
 
+import signal
+import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from subprocess import PIPE, Popen
 
 from bench.faults import disturbing
 from bench.faults.disturbing import Point, kill_command, kill_neo4j, press_ctrl_c
@@ -22,6 +27,25 @@ def test_a_killed_trainer_leaves_nothing_half_written_and_commands_at_once_take_
     assert any("Waiting for another command" in outcome.said for outcome in outcomes)
     assert cypher("RETURN COUNT { (:Run) }, COUNT { (:Paper) }, COUNT { ()-[:MENTIONS]->() }") == [(6, 160, 480)]
     assert len(list(workspace.models.iterdir())) == 1
+
+
+def test_ctrl_c_ends_a_long_query_on_both_sides(workspace, cypher):
+    def wait_for(count):
+        deadline = time.monotonic() + 30
+        while len(cypher("SHOW TRANSACTIONS WHERE currentQuery STARTS WITH 'UNWIND'")) != count:
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+
+    endless = "UNWIND range(1, 1000000) AS a UNWIND range(1, 1000000) AS b RETURN sum(a + b)"
+    heeding = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background job ignores the signal
+    command = Popen([sys.executable, "-m", "ideagraph", "query", endless], stderr=PIPE, text=True, preexec_fn=heeding)
+    try:
+        wait_for(1)
+        command.send_signal(signal.SIGINT)
+        assert (command.communicate(timeout=30)[1].strip(), command.returncode) == ("Aborted!", 1)
+    finally:
+        command.kill()
+    wait_for(0)
 
 
 def test_a_killed_load_tags_nothing_twice(workspace, tmp_path):

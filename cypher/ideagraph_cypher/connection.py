@@ -72,31 +72,40 @@ class Database:
             self.check(run)
             return result
 
-        with self._plain_errors(), self._session(neo4j.WRITE_ACCESS) as session:
+        with self._session(neo4j.WRITE_ACCESS) as session:
             return session.execute_write(attempt) if write else session.execute_read(attempt)
 
     def script(self, name: str) -> None:
         """Run each statement of an internal file in a transaction of its own."""
-        with self._plain_errors(), self._session(neo4j.WRITE_ACCESS) as session:
+        with self._session(neo4j.WRITE_ACCESS) as session:
             for statement in filter(str.strip, internal(name).split(";")):
                 session.run(statement).consume()
 
     def query(self, text: str, parameters: Row) -> tuple[list[str], list[Row]]:
         """The columns and rows of any Cypher, as plain values. The server refuses it if it writes."""
-        with self._plain_errors(), self._session(neo4j.READ_ACCESS) as session:
+        with self._session(neo4j.READ_ACCESS) as session:
             _refuse_commands(session, text, parameters)
             result = session.run(text, parameters)
             found = list(result.keys()), [_plain(dict(record)) for record in result]
         self.transaction(lambda _: None, write=False)  # for the sake of `check`
         return found
 
-    def _session(self, mode: str) -> neo4j.Session:
+    @contextmanager
+    def _session(self, mode: str) -> Iterator[neo4j.Session]:
         # The shared bookmarks make a read on a cluster wait for this connection's earlier writes.
-        return self._driver.session(
+        session = self._driver.session(
             database=self.address.database,
             default_access_mode=mode,
             bookmark_manager=self._driver.execute_query_bookmark_manager,
         )
+        with self._plain_errors(), session:
+            try:
+                yield session
+            except KeyboardInterrupt:
+                # Closing the session would wait for the query, and read on in a reply that was cut off.
+                # Neo4j ends the transaction of a connection that hangs up.
+                self.close()
+                raise
 
     @contextmanager
     def _plain_errors(self) -> Iterator[None]:
