@@ -23,7 +23,8 @@ from ideagraph_models.registry import make_model
 from ideagraph_models.sets import PAD, member_pairs
 from ideagraph_models.slice import Ints, Slice
 
-SEED = 0
+# The epoch at which a score is first reached varies by a third with the dropout's lots.
+SEEDS = range(3)
 # Each side is timed until it first has this share of our best score. The last hundredth is a matter of luck.
 SHARE = 0.99
 
@@ -68,20 +69,20 @@ def dgl_graph(snapshot: Snapshot) -> dgl.DGLGraph:
     return graph
 
 
-def peer_curve(model: PaperModel, slice_: Slice, by_pairs: bool, goal: float) -> Curve:
+def peer_curve(model: PaperModel, slice_: Slice, by_pairs: bool, goal: float, seed: int) -> Curve:
     """Until it has reached the goal, or stops early as ours does."""
     curve, record = recorder()
-    torch.manual_seed(SEED)
+    torch.manual_seed(seed)
     settings, teacher = model.settings, model.teacher(slice_)
     network = Plain(model.network(), settings, by_pairs=by_pairs)
-    lessons, exam = teacher.yearly_lessons(SEED), teacher.exam(SEED)
+    lessons, exam = teacher.yearly_lessons(seed), teacher.exam(seed)
     graphs = [dgl_graph(lesson.snapshot) for lesson in lessons]
     validation = dgl_graph(exam.snapshot), *network.inputs(exam.snapshot, exam.sets)
     optimizer = torch.optim.AdamW(network.parameters(), settings.rate)
     for epoch in range(1, settings.epochs + 1):
         network.train()
         for step, (lesson, graph) in enumerate(zip(lessons, graphs, strict=True), 1):
-            random = np.random.default_rng([SEED, epoch, step])
+            random = np.random.default_rng([seed, epoch, step])
             torch.manual_seed(random.integers(2**62))
             sets, count = teacher.batch(lesson, random)
             logits = network(graph, *network.inputs(lesson.snapshot, sets))
@@ -96,13 +97,13 @@ def peer_curve(model: PaperModel, slice_: Slice, by_pairs: bool, goal: float) ->
     return curve
 
 
-def our_curve(model: PaperModel, slice_: Slice) -> Curve:
+def our_curve(model: PaperModel, slice_: Slice, seed: int) -> Curve:
     """What `fit` does, with a clock on it."""
     curve, record = recorder()
-    torch.manual_seed(SEED)
+    torch.manual_seed(seed)
     network = model.network()
-    course = model.teacher(slice_).course(network, SEED)
-    fit_network(network, replace(course, quality=lambda: record(course.quality())), SEED, model.resources)
+    course = model.teacher(slice_).course(network, seed)
+    fit_network(network, replace(course, quality=lambda: record(course.quality())), seed, model.resources)
     return curve
 
 
@@ -116,19 +117,28 @@ def recorder() -> tuple[Curve, Callable[[float], float]]:
     return curve, record
 
 
+def finishes(model: PaperModel, slice_: Slice, by_pairs: bool, seed: int) -> list[tuple[float, int, float]]:
+    """The seconds, the epochs and the goal: the peer's, and ours."""
+    ours = our_curve(model, slice_, seed)
+    goal = SHARE * max(score for _, score in ours)
+    theirs = peer_curve(model, slice_, by_pairs, goal, seed)
+    goal = min(goal, max(score for _, score in theirs))
+    return [
+        next((seconds, epoch, goal) for epoch, (seconds, score) in enumerate(curve, 1) if score >= goal)
+        for curve in (theirs, ours)
+    ]
+
+
 def race(name: str, slice_: Slice) -> Race:
     on_cpu = replace(resources(), device="cpu")
-    make_model(name, {"epochs": 1}, on_cpu).fit(slice_, SEED, 3)  # reads the names, and imports what torch puts off
-    model = make_model(name, {}, on_cpu)
-    ours = our_curve(model, slice_)
-    goal = SHARE * max(score for _, score in ours)
-    theirs = peer_curve(model, slice_, name == "lp", goal)
-    goal = min(goal, max(score for _, score in theirs))
-    (peer_epochs, peer_seconds), (epochs, seconds) = (
-        next((epoch, seconds) for epoch, (seconds, score) in enumerate(curve, 1) if score >= goal)
-        for curve in (theirs, ours)
+    make_model(name, {"epochs": 1}, on_cpu).fit(slice_, 0, 3)  # reads the names, and imports what torch puts off
+    runs = np.array([finishes(make_model(name, {}, on_cpu), slice_, name == "lp", seed) for seed in SEEDS])
+    (peer_seconds, peer_epochs, goal), (seconds, epochs, _) = runs.mean(axis=0)
+    ratios = runs[:, 0, 0] / runs[:, 1, 0]
+    note = (
+        f"To a score of {goal:.3f}, in {epochs:.0f} epochs; the peer in {peer_epochs:.0f}. "
+        f"The seeds gave {ratios.min():.1f} to {ratios.max():.1f} times"
     )
-    note = f"To a score of {goal:.3f}, in {epochs} epochs; the peer in {peer_epochs}"
     return Race(f"Training `{name}`", "A DGL loop", peer_seconds, seconds, 2, note)
 
 

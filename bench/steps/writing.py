@@ -1,18 +1,24 @@
-"""Writing nlp's graph, beside py2neo's bulk merge and plain UNWIND + MERGE. Each has a server of its own.
+"""Writing a graph, beside py2neo's bulk merge and plain UNWIND + MERGE. Each has a server of its own.
 
 The peers are given only the rows that are new or changed, ready as lists, and delete nothing.
 """
 
+import os
+import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import neo4j
 import numpy as np
 import py2neo
+import pyarrow as pa
 import pyarrow.compute as pc
 from commands import empty_workspace
+from generating import write_corpus
 from py2neo.bulk import merge_nodes, merge_relationships
 from slices import loaded_corpus
 from timing import Race, timed
@@ -23,9 +29,12 @@ from ideagraph.publishing import write_graph
 from ideagraph_cypher.address import Address
 from ideagraph_cypher.writing.difference import differences
 from ideagraph_cypher.writing.parts import Graph, Nodes
+from ideagraph_loaders.filters import Filter
+from ideagraph_loaders.reading import read_file
 
 BATCH = 10_000
 HELD_UNTIL = 2019
+GENERATED = 1_000_000
 
 # A node's labels, or a link's start, type and end; and rows of properties, or of a start, properties and an end.
 Batch = tuple[tuple[str, ...], list[Any]]
@@ -36,27 +45,40 @@ def races() -> list[Race]:
     earlier = replace(whole, records=whole.records.filter(pc.field("year") <= HELD_UNTIL))
     wanted, held = (graph_of(derive(one, [])) for one in (whole, earlier))
     return [
-        _race("A first load of nlp", whole, None, wanted, 3),
-        _race(f"nlp after {HELD_UNTIL}, into the graph up to then", whole, held, wanted, 2),
+        _race("A first load of nlp", None, wanted, 3),
+        _race(f"nlp after {HELD_UNTIL}, into the graph up to then", held, wanted, 2),
+        _race(f"1% more, into {GENERATED:,} generated papers", *_generated(), 2),
     ]
 
 
-def _race(job: str, owner: Corpus, held: Graph | None, wanted: Graph, target: float) -> Race:
-    batches = list(_batches(held or wanted.emptied(), wanted))
+def _generated() -> Iterator[Graph]:
+    """The graph without the further papers, and with them."""
+    with TemporaryDirectory() as folder:
+        files = Path(folder, "first.jsonl"), Path(folder, "more.jsonl")
+        write_corpus(*files, GENERATED)
+        parts = [read_file(file, Filter()).records for file in files]
+    return (graph_of(derive(Corpus(pa.concat_tables(parts[:count])), [])) for count in (1, 2))
+
+
+def _race(job: str, held: Graph | None, wanted: Graph, target: float) -> Race:
+    owner, batches = Corpus(), list(_batches(held or wanted.emptied(), wanted))
     peers: dict[str, Callable[[Address, list[Batch]], None]] = {"UNWIND + MERGE": _unwind, "py2neo": _py2neo}
     seconds = {}
-    for name in ("ours", *peers):
-        with empty_workspace() as home:
-            if held:
-                write_graph(home, owner, held)
-            with home.connect() as (database, _):
-                address = database.address
-                if name in peers:
-                    database.script("schema")
-            work = (
-                partial(peers[name], address, batches) if name in peers else partial(write_graph, home, owner, wanted)
-            )
-            seconds[name] = timed(work)[0]
+    with empty_workspace() as original:
+        if held:
+            write_graph(original, owner, held)
+            original.server.stop()
+        for name in ("ours", *peers):
+            with empty_workspace() as home:
+                if held:
+                    shutil.copytree(original.home, home.home)
+                    os.sync()
+                with home.connect() as (database, _):
+                    work = partial(write_graph, home, owner, wanted)
+                    if name in peers:
+                        database.script("schema")
+                        work = partial(peers[name], database.address, batches)
+                seconds[name] = timed(work)[0]
     best, other = sorted(peers, key=seconds.__getitem__)
     note = f"{sum(len(rows) for _, rows in batches):,} nodes and links; {other} took {seconds[other]:.0f} s"
     return Race(job, best, seconds[best], seconds["ours"], target, note)
