@@ -35,6 +35,8 @@ services:
       NEO4J_server_memory_pagecache_size: ${PAGE_CACHE:-1g}
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
+      NEO4J_internal_dbms_cypher__ip__blocklist: 0.0.0.0/0,::/0
+      NEO4J_internal_dbms_tx__log_fail__on__corrupted__log__files: "false"
       NEO4J_dbms_security_http__access__control__allow__origin: http://localhost:${HTTP_PORT:-7474}
       NEO4J_dbms_security_http__static__content__security__policy__header: >-
         default-src 'self'; script-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline';

@@ -37,9 +37,9 @@ def test_neo4j_knows_each_setting_and_is_as_silent_as_the_local_server(driver):
         for name, value in SERVICES["neo4j"]["environment"].items()
         if name != "NEO4J_AUTH"
     }
-    assert given.keys() <= known
+    assert given.keys() <= known | settings(7687, 7474).keys()  # Neo4j does not show its internal settings
     for name, value in settings(7687, 7474).items():
-        if name.startswith(("dbms.", "client.")):
+        if name.startswith(("dbms.", "client.", "internal.dbms.cypher", "internal.dbms.tx_log")):
             assert given[name].removesuffix(" http://localhost:7475") == value
 
 

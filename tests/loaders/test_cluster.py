@@ -89,6 +89,16 @@ def test_a_cluster_tags_like_one_machine_and_resumes_where_it_was_stopped(addres
     assert cache.read(keys).keys() == set(keys)
 
 
+def test_the_command_loads_the_same_graph_with_a_cluster(address, platform, graph, workspace):
+    papers = make_papers([2000], 10)
+    assert platform.load(papers, "--domain", "cs", "--tagger", "fast", "--ray", address)["concepts"] > 0
+    with_cluster = graph()
+    platform("unload", "papers")
+    shutil.rmtree(workspace.cache)
+    platform.load(papers)
+    assert graph() == with_cluster
+
+
 def test_a_worker_with_other_code_is_refused(address, records, tmp_path, monkeypatch):
     monkeypatch.setattr("ideagraph_loaders.tagging.cluster._code", lambda: "other")
     with pytest.raises(InputError, match=r"^Tagging failed on .* has another version of Ideagraph[^\n]*$"):
