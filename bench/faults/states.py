@@ -33,12 +33,18 @@ def state(workspace: Workspace) -> State | None:
             runs = database.query("MATCH (r:Run) RETURN r.id AS id, r.created AS created ORDER BY created", {})[1]
     except UsageError:
         return None
-    text = "\n".join(json.dumps(row | {"labels": sorted(row.get("labels", []))}, sort_keys=True) for row in rows)
+    text = json.dumps(rows)
     for number, run in enumerate(runs):
         text = text.replace(run["id"], f"run {number}").replace(run["created"], "")
+    lines = [json.dumps(row, sort_keys=True) for row in json.loads(text, object_hook=_in_order)]
     # The latest training of a model hides any other that a kill has left.
     models = {folder.name.partition("-")[2]: _digest(folder) for folder in trainings(workspace.models, None)}
-    return State(sorted(text.splitlines()), models)
+    return State(sorted(lines), models)
+
+
+def _in_order(values: dict) -> dict:
+    """Labels have no order, and `lists` has that of the runs' ids, which is by chance within one second."""
+    return values | {name: sorted(values[name]) for name in values.keys() & {"labels", "lists"}}
 
 
 def _digest(folder: Path) -> str:

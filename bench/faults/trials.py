@@ -138,7 +138,7 @@ class Trial:
         assert len(disturbing.java_processes(self.workspace.home)) <= 1, "a process is left over"
         done, mended = left and left.graph == once.graph, state(self.workspace)
         wanted = self.twice if done and self.job in ("train", "predict") else once
-        assert mended == wanted, "the rerun differs from an undisturbed one"
+        assert mended == wanted, f"the rerun differs from an undisturbed one: {_difference(mended, wanted)}"
         return f"exit {struck.status}, " + ("done" if done else "as before" if left else "unfinished")
 
     def _check_ending(self, point: Point, struck: Outcome) -> None:
@@ -155,6 +155,11 @@ class Trial:
     def _run(self, arguments: Sequence[str], point: Point | None = None) -> Outcome:
         words = [word.format(folder=self._folder) for word in arguments]
         return disturbing.run(self.workspace.home, words, point, import_any_size if self.job == "first" else None)
+
+
+def _difference(one: State | None, other: State | None) -> str:
+    lines = sorted({*one.graph} ^ {*other.graph}) if one and other else []
+    return f"{len(lines)} lines of the graph, as {lines[:2]}"
 
 
 def wipe(workspace: Workspace) -> None:
