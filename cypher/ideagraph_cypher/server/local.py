@@ -80,8 +80,9 @@ class LocalServer:
                 processes.end(stray, patience=0)
             servers = processes.find(SERVER, self.home)
             for server in servers:
-                # On a full disk it would try for ever to write its checkpoint. The next start recovers from the log.
-                processes.end(server, patience=0 if is_full(self.home) else STOP_SECONDS)
+                # On a full disk it would try for ever to write its checkpoint. Halted by one, it would write the
+                # failed buffer again after the part that fitted, and garble its log. The next start recovers.
+                processes.end(server, patience=0 if is_full(self.home) or self._has_halted() else STOP_SECONDS)
             if (state := self._state.read()).get("ready"):
                 with suppress(OSError):  # a full disk must not keep the server from being stopped
                     self._state.save(state | {"ready": False})
@@ -141,6 +142,14 @@ class LocalServer:
             cause = "it was killed" if done.returncode < 0 else _cause(done.stderr or done.stdout)
             raise DatabaseError(f"neo4j-admin {' '.join(arguments[:2])} failed: {cause} (see {kept})")
         return done.stdout
+
+    def _has_halted(self) -> bool:
+        try:
+            if address := self.address():
+                _answering(address)
+        except DatabaseError as error:
+            return isinstance(error, HaltedError)
+        return False
 
     def _turn(self) -> AbstractContextManager[None]:
         return holding(self._lock, f"starting, stopping or filling the database in {self.home}")
