@@ -85,13 +85,13 @@ reproduce: $(INSTALLED) ## Make the papers' tables from DBLP V10, or FILE=, or I
 	$(BIN)/python bench/reproduce.py $(if $(value FILE),"$${FILE/#\~/$$HOME}")
 	$(call next,less reproduction/tables.md)
 
-taggers: $(INSTALLED) needs-data ## Train the four shipped taggers anew (about two hours on two cores)
+taggers: $(INSTALLED) needs-data ## Train the four shipped taggers anew (about three hours on two cores)
 	$(PLATFORM) tagger train $(SCIERC)/train.json --validation $(SCIERC)/dev.json --held-out $(SCIERC)/test.json \
 		--unlabelled $(DATA)/corpora/nlp.jsonl.xz --unlabelled $(DATA)/corpora/cv.jsonl.xz --out $(TRAINED)/cs.safetensors
 	$(PLATFORM) tagger train $(BC5CDR) --held-out $(CDR)_TestSet.PubTator.txt --out $(TRAINED)/biomed.safetensors
 	$(PLATFORM) tagger train $(SCIERC)/train.json --validation $(SCIERC)/dev.json --held-out $(SCIERC)/test.json \
 		--unlabelled $(DATA)/corpora/nlp.jsonl.xz --unlabelled $(DATA)/corpora/cv.jsonl.xz \
-		--teacher $(TRAINED)/cs.safetensors --steps 4200 --out $(TRAINED)/cs-fast.safetensors
+		--teacher $(TRAINED)/cs.safetensors --layers 6 --steps 18000 --out $(TRAINED)/cs-fast.safetensors
 	$(PLATFORM) tagger train $(BC5CDR) --held-out $(CDR)_TestSet.PubTator.txt \
 		--unlabelled $(DATA)/corpora/drug-reviews.jsonl.xz --unlabelled $(DATA)/corpora/trials.jsonl.xz \
 		--teacher $(TRAINED)/biomed.safetensors --out $(TRAINED)/biomed-fast.safetensors

@@ -25,17 +25,19 @@ def train_tagger(
     held_out: Sequence[Path] = (),
     unlabelled: Sequence[Path] = (),
     teacher: Path | None = None,
+    layers: int = 4,
     steps: int = 7_000,
     device: str = "auto",
 ) -> None:
     """Train on labelled files, of which the last tenth validates unless a file is given for that.
 
     With `unlabelled` corpora a larger teacher learns first, and labels a sample of them for the
-    tagger. Given a trained `teacher`, a small network learns from it instead, for so many `steps`.
+    tagger. Given a trained `teacher`, a small network of so many `layers` learns from it instead, for `steps`.
     Abstracts that are also in the validation or `held_out` files stay out.
     """
     if teacher and not unlabelled:
         raise UsageError("A teacher needs a corpus to label. Name one with --unlabelled.")
+    from ideagraph_loaders.tagging.distilling import Size
     from ideagraph_loaders.tagging.network import SpanNetwork
     from ideagraph_loaders.tagging.training import ALONE, STUDENT, TEACHER, teach, train_network, train_small
     from ideagraph_loaders.tagging.weights import save_network
@@ -50,7 +52,8 @@ def train_tagger(
             network: SpanNetwork = train_network(ALONE, lessons, checks, device)
         elif teacher:
             tagger = open_tagger(Settings(tagger=str(teacher)), device, Path(folder, "tags.sqlite"))
-            network = train_small(lessons, checks, _abstracts(unlabelled, checks + tests), tagger, steps, device)
+            texts = _abstracts(unlabelled, checks + tests)
+            network = train_small(lessons, checks, texts, tagger, Size(layers, steps), device)
         else:
             sample = _abstracts(unlabelled, checks + tests, 2 * UNLABELLED)[:UNLABELLED]
             larger = Path(folder, "teacher.safetensors")

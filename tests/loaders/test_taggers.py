@@ -100,7 +100,7 @@ def test_the_fast_tagger_follows_the_domain():
 def test_the_shipped_tagger_keeps_its_quality(settings, test_data):
     scores = score_tagger(test_data / "entities/scierc/test.json", tagger=settings.tagger, device="cpu")
     assert scores["all"] > 64
-    assert scores["Method"] > (67 if settings.tagger else 71)
+    assert scores["Method"] > 71
 
 
 def test_a_student_learns_from_its_teacher(tmp_path, monkeypatch):
@@ -125,7 +125,8 @@ def test_a_student_learns_from_its_teacher(tmp_path, monkeypatch):
     abstracts = [" ".join(line["sentences"][0]) for line in lines]
     plain = [paper | {"abstract": text} for paper, text in zip(make_papers([2000]), abstracts, strict=True)]
     options = {"unlabelled": [write_papers(corpus, plain)], "teacher": tmp_path / "mine.safetensors", "device": "cpu"}
-    train_tagger(tmp_path / "small.safetensors", [tmp_path / "few.json"], steps=80, **options)
+    train_tagger(tmp_path / "small.safetensors", [tmp_path / "few.json"], layers=3, steps=80, **options)
+    assert load_network(tmp_path / "small.safetensors").card.layers == 3
     assert score_tagger(tmp_path / "train.json", tagger=str(tmp_path / "small.safetensors"), device="cpu")["all"] > 80
 
 

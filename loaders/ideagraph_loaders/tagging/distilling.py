@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -19,7 +19,6 @@ from ideagraph_loaders.tagging.windows import Encoder
 
 log = logging.getLogger(__name__)
 
-LAYERS = 4
 # The texts that are sorted into batches together, and the pieces of one batch.
 TEXTS, PIECES = 500, 1_500
 RATE = 3e-3
@@ -28,13 +27,21 @@ SAMPLED = 0.25
 CHECKS = 10
 
 
+@dataclass(frozen=True)
+class Size:
+    """How deep a student is, and how long it learns."""
+
+    layers: int
+    steps: int
+
+
 def distil(
-    source: TunedNetwork, texts: Variations, steps: int, device: str, check: Callable[[SpanNetwork], object]
+    source: TunedNetwork, texts: Variations, size: Size, device: str, check: Callable[[SpanNetwork], object]
 ) -> SpanNetwork:
     """A small network with the types and pieces of `source`. What `check` says of it is logged now and then."""
     torch.manual_seed(0)
-    tokenizer = source.card.tokenizer()
-    student = SmallNetwork(replace(source.card, layers=LAYERS, pieces=tokenizer.to_str()))
+    tokenizer, steps = source.card.tokenizer(), size.steps
+    student = SmallNetwork(replace(source.card, layers=size.layers, pieces=tokenizer.to_str()))
     vectors = source.get_parameter("encoder.embeddings.word_embeddings.weight")[: tokenizer.get_vocab_size()]
     student.pieces = anchored = _Anchored(vectors)
     dense = [value for value in student.to(device).parameters() if value is not anchored.own.weight]

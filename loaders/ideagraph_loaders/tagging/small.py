@@ -1,4 +1,4 @@
-"""The span network of the fast tagger: under 400,000 weights beside its table of pieces.
+"""The span network of the fast tagger: about 100,000 weights a layer beside its table of pieces.
 
 Each layer mixes a piece with its neighbours by a depthwise convolution and then transforms it.
 Between each pair of layers and the next, attention looks over the whole window.

@@ -10,7 +10,7 @@ import torch
 from ideagraph_loaders.cleaning import clean
 from ideagraph_loaders.tagging.cache import Tagger
 from ideagraph_loaders.tagging.card import Card
-from ideagraph_loaders.tagging.distilling import distil
+from ideagraph_loaders.tagging.distilling import Size, distil
 from ideagraph_loaders.tagging.fitting import Example, Schedule, evaluate, fit, labelled_examples
 from ideagraph_loaders.tagging.labelled import Labelled
 from ideagraph_loaders.tagging.network import SpanNetwork
@@ -55,14 +55,14 @@ def train_small(
     validation: Sequence[Labelled],
     texts: Sequence[str],
     teacher: Tagger,
-    steps: int,
+    size: Size,
     device: str,
 ) -> SpanNetwork:
     """Train a small network on labelled texts, and on what a teacher finds in the unlabelled `texts`."""
     log.info("Training a small network on %d labelled and %d unlabelled abstracts.", len(labelled), len(texts))
     source = TunedNetwork(Card(TEACHER.encoder, 0, _types(labelled)))  # its pieces suit scientific text
     lessons = Variations(labelled, texts, teacher)
-    return distil(source, lessons, steps, device, lambda student: evaluate(student, validation))
+    return distil(source, lessons, size, device, lambda student: evaluate(student, validation))
 
 
 def teach(teacher: Path, texts: Sequence[str], device: str) -> list[Example]:

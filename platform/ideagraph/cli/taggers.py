@@ -25,6 +25,7 @@ def tagger() -> None:
 @click.option("--validation", type=_FILE, help="A labelled file to score after each epoch.  [default: the last tenth]")
 @click.option("--unlabelled", multiple=True, type=_FILE, help="A corpus over which a teacher is distilled.")
 @click.option("--teacher", type=_FILE, help="A trained tagger, to distil into a small, fast one over --unlabelled.")
+@click.option("--layers", type=click.IntRange(1, 24), default=4, show_default=True, help="How deep its student is.")
 @click.option("--steps", type=click.IntRange(1), default=7_000, show_default=True, help="How long --teacher teaches.")
 @click.option(
     "--held-out", multiple=True, type=_FILE, help="A labelled file never to learn from, and to score at the end."
