@@ -4,8 +4,12 @@ import signal
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
 from subprocess import PIPE, Popen
+
+import psutil
+import pytest
 
 from bench.faults import disturbing
 from bench.faults.disturbing import Point, kill_command, kill_neo4j, press_ctrl_c
@@ -13,6 +17,8 @@ from bench.faults.states import state
 from bench.faults.tagging import tagged_around_a_kill
 from bench.faults.trials import Trial
 from ideagraph.workspace import Workspace
+from ideagraph_cypher.connection import Database
+from ideagraph_cypher.errors import DatabaseError
 from tests.corpora import make_papers, write_papers
 from tests.planted import propose
 
@@ -46,6 +52,27 @@ def test_ctrl_c_ends_a_long_query_on_both_sides(workspace, cypher):
     finally:
         command.kill()
     wait_for(0)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits a running process's files")
+def test_a_server_that_could_not_write_its_log_adds_nothing_to_it_and_recovers(tmp_path):
+    own = Workspace(tmp_path / "own")
+    try:
+        with own.connect() as (database, _):
+            database.write("nodes_create", label="Paper", labels=[[]], rows=[{"id": "kept"}])
+            [log] = own.server.home.glob("data/transactions/neo4j/neostore.transaction.db.*")
+            [server] = disturbing.java_processes(own.home)
+            usual, limit = server.rlimit(psutil.RLIMIT_FSIZE), log.stat().st_size + 100_000
+            server.rlimit(psutil.RLIMIT_FSIZE, (limit, usual[1]))
+            with pytest.raises(DatabaseError):
+                database.write("nodes_create", label="Paper", labels=[[]], rows=[{"id": "lost", "title": "é" * 10**6}])
+            server.rlimit(psutil.RLIMIT_FSIZE, usual)
+        own.server.stop()
+        assert log.stat().st_size == limit
+        with closing(Database(own.server.start())) as database:
+            assert database.query("MATCH (p:Paper) RETURN p.id AS id", {})[1] == [{"id": "kept"}]
+    finally:
+        own.server.stop()
 
 
 def test_a_killed_load_tags_nothing_twice(workspace, tmp_path):
