@@ -19,7 +19,7 @@ def table(races: list[Race]) -> str:
         ratio = race.peer_seconds / race.our_seconds
         target = f"{race.target:g}" + ("" if ratio >= race.target else ", **missed**")
         seconds = (f"{value:.{2 if value < 10 else 1}f}" for value in (race.peer_seconds, race.our_seconds))
-        rows.append([race.job, race.peer, *seconds, f"{ratio:.1f}", target, race.note])
+        rows.append([race.job, race.peer, *seconds, f"{ratio:.{2 if ratio < 10 else 1}f}", target, race.note])
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
 
