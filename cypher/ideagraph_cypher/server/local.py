@@ -239,9 +239,8 @@ def _answering(address: Address) -> Address:
 
 def _cause(output: str) -> str:
     """The root of a Java stack trace, or else the first complaint."""
-    lines = [
-        line for line in output.splitlines() if line.strip() and not re.search(r"Picked up | INFO |\[cds|^\s", line)
-    ]
+    remarks = re.compile(r"Picked up | INFO |\[cds|HugePages|^\s")
+    lines = [line for line in output.splitlines() if line.strip() and not remarks.search(line)]
     causes = [line for line in lines if line.startswith("Caused by:")]
     cause = causes[-1] if causes else next(iter(lines), "it gave no reason")
     return re.sub(r"^(Caused by: )?([\w.$]+(Exception|Error): )*", "", cause)[:300]
